@@ -1,0 +1,1 @@
+"""cabbridge. This package is no public API: the commands, file formats and wire protocol are."""

@@ -1,0 +1,1 @@
+"""Handles to Demand: the desk, the fail-safe and the notch layer."""

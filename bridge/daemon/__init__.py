@@ -1,0 +1,1 @@
+"""Joins links to the engine while the loop runs."""

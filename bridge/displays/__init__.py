@@ -1,0 +1,1 @@
+"""CabFrame to bytes."""

@@ -1,0 +1,23 @@
+"""The error that users see."""
+
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Names the file or device, the bad value and the remedy. Printed without a traceback."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for a name that is not among `choices`."""
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    if close := get_close_matches(word.lower(), by_lower_case, n=1):
+        return f"Did you mean '{by_lower_case[close[0]]}'?"
+    names = list(by_lower_case.values())
+    return f"Choose from: {', '.join(names[:40])}{', ...' if len(names) > 40 else ''}."
+
+
+def printable(text: str) -> str:
+    """Text from a user or a device, with nothing left that a terminal would obey."""
+    return "".join(char if char.isprintable() or char == "\u3000" else ascii(char)[1:-1] for char in text)

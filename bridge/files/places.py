@@ -1,0 +1,30 @@
+"""Where shipped data and the user's own files live."""
+
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from bridge.errors import UserError, suggest
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def config_folder() -> Path:
+    return user_config_path("cabbridge")
+
+
+def shipped_folder(name: str) -> Path:
+    """`calibration`, `firmware` or `udev`: inside the package in a wheel, beside it in a checkout."""
+    in_wheel = _PACKAGE / "shipped"
+    return (in_wheel if in_wheel.is_dir() else _PACKAGE.parent) / name
+
+
+def built_in_or_file(name: str, folder: Path, kind: str) -> Path:
+    """The TOML file in `folder` that `name` names, or else the path that it spells."""
+    built_in = {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    if name.lower() in built_in:
+        return built_in[name.lower()]
+    path = Path(name).expanduser()
+    if not path.exists():
+        raise UserError(f"'{name}' is neither a built-in {kind} nor a file. {suggest(name, built_in)}")
+    return path

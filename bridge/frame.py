@@ -1,0 +1,101 @@
+"""CabFrame: everything that a display or a view may show about one tick."""
+
+from enum import IntEnum
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from bridge.handles import Notches
+
+
+class Lamp:
+    """The bits of `CabFrame.lamps`."""
+
+    DOORS_CLOSED: Final = 1
+    EMERGENCY: Final = 2
+    ATS_WARNING: Final = 4
+    ATS_BRAKE: Final = 8
+    ATC_BRAKE: Final = 16
+    OVERSPEED: Final = 32
+    HORN: Final = 64
+    REVERSE: Final = 128
+    INTERLOCK: Final = 256
+
+
+LAMP_BITS: dict[str, int] = {name.lower(): bit for name, bit in vars(Lamp).items() if name.isupper()}
+
+
+class Fault(IntEnum):
+    NONE = 0
+    CONTROLLER_LOST = 1
+    BROKEN_WIRE = 2
+    PARTED = 3
+    JACKKNIFED = 4
+
+
+class TrainInfo(Struct, frozen=True):
+    """What a display needs to draw its scales."""
+
+    name: str
+    notches: Notches
+    top_speed_kmh: float
+    cars: int
+    length_m: float
+
+
+class Call(Struct, frozen=True):
+    """A station in the timetable. Times are seconds since midnight; a pass has only `arrive_s`."""
+
+    name: str
+    position_m: float
+    stops: bool
+    arrive_s: float | None
+    depart_s: float | None
+
+
+class Marker(Struct, frozen=True):
+    """A change of limit, or a signal, on the line ahead. No `kmh` means no limit, or a clear signal."""
+
+    kind: Literal["limit", "signal"]
+    position_m: float
+    kmh: float | None
+
+
+class Couplers(Struct, frozen=True):
+    """A freight train's hidden state, head first. Forces are positive in draft and negative in buff."""
+
+    peak_draft_kn: float
+    peak_buff_kn: float
+    force_kn: list[int]
+    slack_percent: list[int]  # -100 bunched to 100 stretched
+    cylinder_percent: list[int]  # of emergency pressure, one a vehicle
+
+
+class CabFrame(Struct, frozen=True, kw_only=True):
+    train: TrainInfo
+    route: str = ""
+    tick: int = 0
+    clock_s: float = 0.0
+    position_m: float = 0.0
+    speed_kmh: float = 0.0  # negative while rolling backward
+    power: int = 0  # the displayed handles, on the train's scale
+    brake: int = 0
+    reverser: int = 1
+    limit_kmh: float | None = None  # the lowest of track, ATS and ATC
+    atc_kmh: float | None = None
+    next_limit_kmh: float | None = None
+    next_limit_m: float | None = None
+    permitted_kmh: float | None = None  # the fastest from which every restriction ahead can be met
+    braking_m: float | None = None  # needed from this speed for the restriction that binds
+    stop_m: float | None = None  # negative past the mark
+    cylinder_kpa: float = 0.0
+    pipe_kpa: float = 0.0
+    current_a: float = 0.0  # negative in dynamic brake
+    lamps: int = 0
+    fault: Fault = Fault.NONE
+    notice: str = ""  # the fault in words, or else why there is no traction
+    cue: str = ""  # how to pass the next station on time
+    report: str = ""  # the judge's latest word
+    timetable: tuple[Call, ...] = ()  # the next few stations
+    ahead: tuple[Marker, ...] = ()
+    couplers: Couplers | None = None

@@ -1,0 +1,57 @@
+"""Handle positions, and how they carry over from one notch scale to another."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+FORWARD, NEUTRAL, REVERSE = 1, 0, -1
+
+CabFunction = Literal["horn", "doors", "acknowledge", "pause", "resync"]
+
+
+class Notches(Struct, frozen=True):
+    """How many notches a controller or a train has. `brake` counts the service notches."""
+
+    power: int
+    brake: int
+    dynamic: int = 0
+
+    @property
+    def emergency(self) -> int:
+        return self.brake + 1
+
+
+class Handles(NamedTuple):
+    """A controller's state in its own notches. None is unknown; negative power is dynamic brake."""
+
+    power: int | None = None
+    brake: int | None = None
+    reverser: int | None = None
+    buttons: tuple[str, ...] = ()
+
+
+def _rescale(notch: int, have: int, want: int) -> int:
+    """More notches than wanted are clamped; fewer are spread, keeping the first and the last."""
+    if have >= want or notch == 0:
+        return min(notch, want)
+    if notch >= have:
+        return want
+    return 1 + int((notch - 1) * (want - 1) / (have - 1) + 0.5)
+
+
+def rescale_power(power: int, have: Notches, want: Notches) -> int:
+    if power < 0:
+        return -_rescale(-power, have.dynamic, want.dynamic)
+    return _rescale(power, have.power, want.power)
+
+
+def rescale_brake(brake: int, have: Notches, want: Notches) -> int:
+    return want.emergency if brake > have.brake else _rescale(brake, have.brake, want.brake)
+
+
+def power_label(power: int) -> str:
+    return "N" if power == 0 else f"P{power}" if power > 0 else f"D{-power}"
+
+
+def brake_label(brake: int, notches: Notches) -> str:
+    return "EB" if brake > notches.brake else f"B{brake}"

@@ -1,0 +1,1 @@
+"""The line, and everything that watches or drives a train along it."""

@@ -1,0 +1,1 @@
+"""The terminal cab, the browser panel and plots."""

@@ -1,0 +1,35 @@
+"""Lines on a serial wire: splitting a stream, and the cab line's `$BODY*CCCC` envelope."""
+
+import re
+from binascii import crc_hqx
+
+MAX_LINE_BYTES = 80
+
+# A body holds no `$`, so a search finds the last start, whatever noise came before it.
+_SEALED = re.compile(rb"\$([ -#%-)+-~]{1,73})\*([0-9A-F]{4})\Z")
+
+
+class LineSplitter:
+    """Cuts a stream at CR or LF. Of an unfinished line it keeps only the end, so memory is bounded."""
+
+    def __init__(self) -> None:
+        self._unfinished = b""
+
+    def split(self, data: bytes) -> list[bytes]:
+        """The lines that `data` completes. Some may be empty."""
+        lines = (self._unfinished + data).replace(b"\r", b"\n").split(b"\n")
+        self._unfinished = lines.pop()[-MAX_LINE_BYTES:]
+        return lines
+
+
+def seal(body: str) -> bytes:
+    encoded = body.encode("ascii")
+    return b"$%b*%04X\n" % (encoded, crc_hqx(encoded, 0xFFFF))
+
+
+def unseal(line: bytes) -> list[str] | None:
+    """The fields of a line without its ending, the kind first; None if it is damaged."""
+    found = _SEALED.search(line[-MAX_LINE_BYTES:])
+    if found is None or crc_hqx(found[1], 0xFFFF) != int(found[2], 16):
+        return None
+    return found[1].decode("ascii").split(",")
