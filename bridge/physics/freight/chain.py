@@ -18,7 +18,7 @@ STEEL_KN_M = 240_000.0
 DAMPING_RATIO = 0.26
 
 # How far the chain's fastest vibration, steel on steel, may turn in one sub-step. It is unstable from 2.
-RADIANS_PER_SUBSTEP = 0.4
+RADIANS_PER_SUBSTEP = 0.5
 
 
 def substeps_for(lightest_t: float) -> int:

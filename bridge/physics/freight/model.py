@@ -12,9 +12,10 @@ from bridge.physics.freight.profile import Profile
 from bridge.physics.freight.train import NOTCHES, FreightTrain
 from bridge.physics.model import Start, TrainModel
 from bridge.physics.track import Track
-from bridge.units import GRAVITY_MS2, KMH_PER_MS
+from bridge.units import GRAVITY_MS2, KMH_PER_MS, TICK_S
 
 DAVIS_N_T = (16.0, 0.69, 0.03)  # constant, per m/s and per (m/s)²: 23.5 N/t at 18 mph
+DYNAMIC_BUILD_S = 10.0  # from off to full; every other change of effort is at once
 SURVEY_TICKS = 6  # grade and resistance change slowly, so they are looked up ten times a second
 
 KPA_PER_PSI = 6.894757
@@ -50,7 +51,7 @@ class FreightModel(TrainModel):
         self.profile = Profile(track.grades_permille)
 
         self.peak_draft_kn = self.peak_buff_kn = 0.0  # of the whole run
-        self._effort_kn = 0.0
+        self._notch = self._effort_kn = 0.0
         self._tears = self._ticks = 0
         self._survey()
 
@@ -62,9 +63,10 @@ class FreightModel(TrainModel):
         brake.step(demand.brake)
 
         speed_ms = chain.speeds_ms.item(0)
-        notch = 0 if brake.in_emergency or not demand.reverser else demand.power
-        self._effort_kn = train.effort_kn(notch, speed_ms)
-        direction = demand.reverser if notch > 0 else copysign(1, speed_ms)
+        wanted = 0 if brake.in_emergency or not demand.reverser else demand.power
+        self._notch = max(wanted, min(self._notch, 0) - NOTCHES.dynamic * TICK_S / DYNAMIC_BUILD_S)
+        self._effort_kn = train.effort_kn(self._notch, speed_ms)
+        direction = demand.reverser if wanted > 0 else copysign(1, speed_ms)
         push_ms2 = self._gravity_ms2.copy()
         push_ms2[: train.locomotives] += direction * self._effort_kn / train.locomotive_t
         friction_ms2 = shoe_force(brake.cylinders) * (train.service_kmhs / KMH_PER_MS) + self._resistance_ms2

@@ -23,4 +23,4 @@ class Profile:
         self._grades_permille = (ahead_mm - behind_mm) / VERTICAL_CURVE_M
 
     def permille_at(self, positions_m: Floats) -> Floats:
-        return np.interp(positions_m, self._corners_m, self._grades_permille)
+        return np.asarray(np.interp(positions_m, self._corners_m, self._grades_permille))

@@ -49,7 +49,7 @@ class FreightTrain(Train, frozen=True, kw_only=True, tag="freight"):
     def adhesion_kn(self) -> float:
         return self.adhesion * self.locomotive_t * GRAVITY_MS2
 
-    def effort_kn(self, notch: int, speed_ms: float) -> float:
+    def effort_kn(self, notch: float, speed_ms: float) -> float:
         """One locomotive's force at the rail: tractive, or negative in a dynamic-brake notch."""
         speed_ms = max(abs(speed_ms), 1e-9)
         if notch >= 0:
