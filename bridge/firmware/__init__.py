@@ -1,0 +1,1 @@
+"""Exporting, building, flashing and sweeping the Arduino firmware."""

@@ -1,0 +1,35 @@
+// Where a needle must stand for each reading. Plain C++.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace cab {
+
+// A position is in degrees for a stepper or a servo, and in percent of full output for a meter.
+struct Mark {
+  float reading;
+  float position;
+};
+
+class Dial {
+ public:
+  // An even scale that starts from zero.
+  Dial(float topReading, float topPosition) : top_{topReading, topPosition} {}
+
+  // A correction table, in rising order of reading. The array must be a global.
+  template <size_t COUNT>
+  Dial(const Mark (&marks)[COUNT]) : marks_(marks), count_(COUNT), top_(marks[COUNT - 1]) {
+    static_assert(COUNT >= 2 && COUNT <= 255, "A correction table needs from 2 to 255 marks");
+  }
+
+  // Straight between two marks, and held at the first and the last.
+  float position(float reading) const;
+
+ private:
+  const Mark *marks_ = nullptr;
+  uint8_t count_ = 0;
+  Mark top_;
+};
+
+}  // namespace cab
