@@ -1,23 +1,22 @@
 """The experiments of the article "Run In", on the built-in freight train. The tests run them too."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from statistics import fmean
+from typing import cast
 
 import numpy as np
 from msgspec.structs import replace
 
-from bridge import physics
 from bridge.cab.demand import Demand
-from bridge.files.reading import load_toml
 from bridge.physics.freight.air_brake import BITE, FULL_REDUCTION_PSI, reduction_psi, shoe_force
 from bridge.physics.freight.model import FreightModel
 from bridge.physics.freight.train import FreightTrain
+from bridge.physics.loading import load_train
 from bridge.physics.model import Slack, Start
 from bridge.physics.track import Stretch, Track
 from bridge.units import KMH_PER_MS, TICK_S, TICKS_PER_S
 
-FREIGHT = load_toml(Path(physics.__file__).parent / "trains" / "freight.toml", FreightTrain)
+FREIGHT = cast(FreightTrain, load_train("freight"))
 KMH_PER_MPH = 1.609344
 COAST, FULL_POWER, FULL_DYNAMIC, FULL_SERVICE = Demand(0, 0), Demand(8, 0), Demand(-8, 0), Demand(0, 8)
 LOADED_KN = 50  # a coupler has felt the throttle once it pulls this hard

@@ -7,7 +7,7 @@ from math import expm1, inf
 
 import numpy as np
 
-from bridge.physics.freight.chain import Floats
+from bridge.physics.freight.chain import Floats, OneOrEach
 from bridge.physics.freight.train import NOTCHES
 from bridge.units import TICK_S
 
@@ -39,15 +39,17 @@ def settled_cylinder(notch: float) -> float:
     return min(reduction_psi(notch) / FULL_REDUCTION_PSI, EMERGENCY)
 
 
-def shoe_force(cylinders: Floats) -> Floats:
+def shoe_force(cylinders: OneOrEach) -> OneOrEach:
     """As a share of the force in full service."""
-    return np.maximum(cylinders - BITE, 0.0) / (1 - BITE)
+    beyond = cylinders - BITE
+    return (beyond + abs(beyond)) / (2 * (1 - BITE))  # never negative
 
 
 class AirBrake:
     def __init__(self, behind_head_m: Floats, applied: bool) -> None:
         self.notch = float(NOTCHES.brake if applied else 0)  # the deepest since the last release
         self.cylinders = np.full(len(behind_head_m), settled_cylinder(self.notch))
+        self.targets = self.cylinders.copy()  # what the pipe asks of each cylinder now
         self.torn = False
         self._delays_ticks = np.rint(behind_head_m / PIPE_SPEED_MS / TICK_S).astype(np.intp)
         # What the handle asked for on each tick that is still on its way down the pipe, as a ring.
@@ -61,10 +63,10 @@ class AirBrake:
         self._tick += 1
         newest = self._tick % len(self._in_pipe)
         self._in_pipe[newest] = settled_cylinder(self.notch)
-        shortfall = self._in_pipe[newest - self._delays_ticks]  # a negative index goes round the ring
+        self.targets = self._in_pipe[newest - self._delays_ticks]  # a negative index goes round the ring
         if self.torn:
-            shortfall[self._vented_from_tick <= self._tick] = EMERGENCY
-        shortfall -= self.cylinders
+            self.targets[self._vented_from_tick <= self._tick] = EMERGENCY
+        shortfall = self.targets - self.cylinders
         # Building is the faster, so the larger of the two is the right one in either direction.
         self.cylinders += np.maximum(shortfall * _BUILD_PER_TICK, shortfall * _RELEASE_PER_TICK)
 

@@ -4,6 +4,7 @@ Units are tonnes, kilonewtons, metres and seconds. Force is positive in draft.
 """
 
 from math import ceil, inf, sqrt
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from bridge.units import TICK_S
 
 Floats = NDArray[np.float64]
+OneOrEach = TypeVar("OneOrEach", float, Floats)  # for the train as one body, or for each vehicle
 
 GEAR_TRAVEL_M = 0.085
 GEAR_KN_M = 20_000.0

@@ -7,7 +7,7 @@ import numpy as np
 from bridge.cab.demand import Demand
 from bridge.frame import Couplers, Fault, TrainInfo
 from bridge.physics.freight.air_brake import BUILD_S, EMERGENCY, PIPE_SPEED_MS, AirBrake, shoe_force
-from bridge.physics.freight.chain import Chain, Floats, substeps_for
+from bridge.physics.freight.chain import Chain, Floats, OneOrEach, substeps_for
 from bridge.physics.freight.profile import Profile
 from bridge.physics.freight.train import NOTCHES, FreightTrain
 from bridge.physics.model import Start, TrainModel
@@ -23,7 +23,7 @@ FULL_SERVICE_KPA = 64 * KPA_PER_PSI
 AMPS_AT_ADHESION = 1200.0
 
 
-def resistance_ms2(speeds_ms: Floats) -> Floats:
+def resistance_ms2(speeds_ms: OneOrEach) -> OneOrEach:
     constant, linear, square = DAVIS_N_T
     return (constant + (linear + square * abs(speeds_ms)) * abs(speeds_ms)) / 1000
 
