@@ -1,4 +1,4 @@
-"""The parts on the far end of the pins, modelled from their datasheets: each tells what a person would see."""
+"""Models of the parts on the far end of the pins. Each tells what a person would see."""
 
 from functools import partial
 from itertools import pairwise

@@ -95,12 +95,13 @@ def test_the_full_cab_loses_none_of_a_minutes_frames_in_half_an_uno(board, image
     uno = board("FullCab")
     needle, digits, doors = FourPinMotor(uno), Tm1637(uno), Pin(uno, A0)
     uno.run(0.01)
-    widest = dict(power=-8, brake=9, next_limit=999, next_limit_m=9999, stop=-9999, pipe=999, current=999)
-    widest |= dict(fault=0, permitted=999, braking=9999, draft=999, buff=999)
     for tick in range(3600):
         # Every part has work in every frame, and the door lamp counts them by changing each time.
-        busy = dict(speed=1000 + tick * 7 % 600, limit=100 + tick % 900, atc=100, cylinder=100 + tick % 400)
-        line = state(seq=100 + tick % 156, lamps=256 + 4 + (tick + 1) % 2, **busy, **widest)
+        speed, limit, cylinder = 1000 + tick * 7 % 600, 100 + tick % 900, 100 + tick % 400
+        lamps = 256 + 4 + (tick + 1) % 2
+        line = seal(
+            f"S,255,{speed},{limit},100,-8,9,999,9999,-9999,{cylinder},999,999,{lamps},0,999,9999,999,999"
+        )
         assert len(line) == 80
         uno.send(seal("H,5,8,1") + line)
         uno.run(1 / 60)

@@ -93,7 +93,8 @@ def draw(sketch):
     table = pin_table(sketch)
     parts = [list(wires) for _, wires in groupby(table, lambda wire: wire.part)]
     heights = [len(wires) + 2 for wires in parts]
-    on_left = min(range(len(parts)), key=lambda count: max(sum(heights[:count]), sum(heights[count:])))
+    cuts = [count for count, wires in enumerate(parts) if wires[0].on_board]
+    on_left = min(cuts, key=lambda count: max(sum(heights[:count]), sum(heights[count:])))
     board_x = MARGIN + (WIRE_LENGTH + PART_WIDTH if on_left else 0)
     left, left_bottom = draw_side(parts[:on_left], board_x, -1)
     right, right_bottom = draw_side(parts[on_left:], board_x + BOARD_WIDTH, 1)

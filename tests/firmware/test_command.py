@@ -1,0 +1,161 @@
+"""`cabbridge firmware export`, `build` and `flash`."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from bridge.cli.main import main
+from bridge.firmware.toolchain import DEBIAN_HARDWARE
+from tests.firmware.parts import FourPinMotor, state
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def firmware(capsys):
+    def run(*words):
+        status = main(["firmware", *map(str, words)])
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def tools(tmp_path, monkeypatch):
+    """An empty PATH."""
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    monkeypatch.setenv("PATH", str(folder))
+    return folder
+
+
+@pytest.fixture
+def bootloader(avr_tools, tmp_path):
+    """Optiboot from the core's source: Debian's ready-made image runs past the end of the flash."""
+    options = ["-w", "-Os", "-fno-inline-small-functions", "-fno-split-wide-types", "-mmcu=atmega328p"]
+    options += [
+        "-DF_CPU=16000000L",
+        "-DBAUD_RATE=115200",
+        "-DLED_START_FLASHES=0",
+        "-nostartfiles",
+        "-nostdlib",
+    ]
+    options += ["-Wl,--section-start=.text=0x7e00,--section-start=.version=0x7ffe,--relax"]
+    source = DEBIAN_HARDWARE / "arduino/avr/bootloaders/optiboot/optiboot.c"
+    subprocess.run(["avr-gcc", *options, "-o", "boot.elf", source], check=True)
+    subprocess.run(["avr-objcopy", "-j", ".text", "-O", "ihex", "boot.elf", "boot.hex"], check=True)
+    return tmp_path / "boot.hex"
+
+
+def write_sketch(name, parts):
+    path = Path(name, f"{name}.ino")
+    path.parent.mkdir()
+    loop = 'void setup() { cab::begin("mine"); }\nvoid loop() { cab::update(); }\n'
+    path.write_text(f"#include <CabBridge.h>\nusing namespace cab;\n{parts}\n{loop}")
+    return path
+
+
+def test_export_fills_the_sketchbook_and_keeps_edited_sketches(firmware, home):
+    assert firmware("export")[0] == 0
+    for name in "library.properties", "src/CabBridge.h", "examples/Levers/Levers.ino":
+        assert (home / "Arduino/libraries/CabBridge" / name).is_file()
+    assert {path.name for path in (home / "Arduino/FullCab").iterdir()} == {
+        "FullCab.ino",
+        "README.md",
+        "wiring.svg",
+    }
+
+    (home / "Arduino/FullCab/FullCab.ino").write_text("mine")
+    status, printed = firmware("export", "--overwrite")
+    assert status == 0 and f"Kept {home}/Arduino/FullCab" in printed
+    assert (home / "Arduino/FullCab/FullCab.ino").read_text() == "mine"
+
+
+def test_export_replaces_an_edited_library_only_when_told_to(firmware):
+    firmware("export", "book")
+    header = Path("book/libraries/CabBridge/src/CabBridge.h")
+    header.write_text("mine")
+    status, printed = firmware("export", "book")
+    assert (status, header.read_text()) == (1, "mine")
+    assert str(header) in printed and "--overwrite" in printed
+    assert firmware("export", "book", "--overwrite")[0] == 0
+    assert "#pragma once" in header.read_text()
+
+
+def test_an_edited_export_builds_for_a_nano_with_the_users_other_libraries(
+    firmware, board, home, monkeypatch
+):
+    firmware("export")
+    monkeypatch.chdir(home / "Arduino")
+    Path("libraries/CabBridge/src/CabBridge.h").write_text("#error an old version")
+    Path("libraries/Names").mkdir()
+    Path("libraries/Names/Names.h").write_text('#define NAME "edited"\n')
+    sketch = Path("Speedometer/Speedometer.ino")
+    sketch.write_text("#include <Names.h>\n" + sketch.read_text().replace('"Speedometer"', "NAME"))
+
+    status, printed = firmware("build", "Speedometer", "--board", "nano-old", "--output", "my cab.hex")
+    assert status == 0 and "Maximum is 30720 bytes" in printed
+    uno = board(home / "Arduino/my cab.hex")
+    uno.run(0.02)
+    assert uno.lines("I")[0][1][2] == "edited"
+
+
+def test_a_needle_on_the_wrong_pin_stops_the_build(firmware, avr_tools):
+    parts = "MeterNeedle a(Value::Speed, Dial(160, 100), 4);\nServoNeedle b(Value::Speed, Dial(160, 180), 5);"
+    status, printed = firmware("build", write_sketch("Wrong", parts))
+    assert status == 1 and "Wrong.ino did not build" in printed
+    assert "needs a PWM pin" in printed and "needs pin 9 or 10" in printed
+
+
+def test_flashing_through_the_bootloader(firmware, board, bootloader):
+    uno = board(bootloader)
+    with uno.plugged_in(reset_until_spoken_to=True) as port:
+        status, printed = firmware("flash", "speedometer", port)
+    assert status == 0, printed
+
+    uno.output.clear()
+    uno.reset()
+    needle = FourPinMotor(uno)
+    uno.run(1.2)  # the bootloader listens for a second
+    uno.stream(state(speed=160), 3)
+    assert b"$I,1,dashboard,Speedometer*" in uno.output
+    assert needle.position == 81
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["build", "spedometer"], "Did you mean 'Speedometer'?"),
+        (["build", "nowhere/mine.ino"], "nowhere/mine.ino"),
+        (["build", "loose.ino"], "in a folder named loose"),
+        (["flash", "FullCab", "absent"], "absent is not a serial port"),
+        (["flash", "FullCab", "loose.ino"], "loose.ino is not a serial port"),
+        (["export", "loose.ino"], "Cannot write loose.ino/"),
+    ],
+)
+def test_mistakes_are_named(firmware, words, message):
+    Path("loose.ino").touch()
+    status, printed = firmware(*words)
+    assert status == 1 and message in printed
+
+
+def test_missing_tools_are_named(firmware, tools):
+    status, printed = firmware("build", "FullCab")
+    assert status == 1 and "sudo apt install arduino-builder" in printed and "avrdude" not in printed
+    assert "avrdude" in firmware("flash", "FullCab", "/dev/null")[1]
+
+
+def test_arduino_cli_serves_where_debians_tools_are_missing(firmware, tools):
+    """Against a stand-in that fails to upload, since Debian 12 has no arduino-cli."""
+    (tools / "arduino-cli").write_text('#!/bin/sh\necho "$@"\n[ "$1" = compile ]\n')
+    (tools / "arduino-cli").chmod(0o755)
+    status, printed = firmware("flash", "Levers", "/dev/null", "--board", "nano-old")
+    assert "compile --fqbn arduino:avr:nano:cpu=atmega328old --library " in printed
+    assert "upload --verify --fqbn arduino:avr:nano:cpu=atmega328old --port /dev/null --input-dir " in printed
+    assert status == 1 and "/dev/null was not flashed" in printed
