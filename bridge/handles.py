@@ -55,3 +55,8 @@ def power_label(power: int) -> str:
 
 def brake_label(brake: int, notches: Notches) -> str:
     return "EB" if brake > notches.brake else f"B{brake}"
+
+
+def combined(position: int) -> tuple[int, int]:
+    """Power and brake, from one handle that counts up for power and down for brake."""
+    return (position, 0) if position > 0 else (0, -position)

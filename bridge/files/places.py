@@ -28,3 +28,8 @@ def built_in_or_file(name: str, folder: Path, kind: str) -> Path:
     if not path.exists():
         raise UserError(f"'{name}' is neither a built-in {kind} nor a file. {suggest(name, built_in)}")
     return path
+
+
+def beside(file: Path, name: str) -> str:
+    """The path that `name` means when it is written in `file`."""
+    return str(file.parent / Path(name).expanduser())

@@ -1,0 +1,86 @@
+"""A device's raw input as values that can be looked up by a profile's `at`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from bridge.controllers.profile import Profile, Switch
+from bridge.wire import unseal
+
+# Bytes by index, or a mapping that gives None for what the device lacks.
+Inputs = Any
+
+HAT_BUTTONS = ("UP", "DOWN", "LEFT", "RIGHT")
+HAT_DIRECTIONS = {
+    0: ("UP",),
+    1: ("UP", "RIGHT"),
+    2: ("RIGHT",),
+    3: ("DOWN", "RIGHT"),
+    4: ("DOWN",),
+    5: ("DOWN", "LEFT"),
+    6: ("LEFT",),
+    7: ("UP", "LEFT"),
+}
+
+_LEVER_FIELDS = re.compile(r"L,(\d{0,4}),(\d{0,4}),(\d{0,4}),([0-9A-Fa-f]{0,8})(,.*)?")
+_EVENT_TOKEN = re.compile(rb"(axis\d{1,3})=(\d{1,3}(?:\.\d*)?)|((?:key|button)\d{1,3})")
+
+
+def _lever_line(line: bytes) -> Inputs | None:
+    fields = _LEVER_FIELDS.fullmatch(",".join(unseal(line) or ()))
+    if fields is None or any(int(field or 0) > 1023 for field in fields.groups()[:3]):
+        return None
+    levers = {index: int(field) / 4 for index, field in enumerate(fields.groups()[:3]) if field}
+    return defaultdict(lambda: None, {**levers, 3: int(fields[4] or "0", 16)})
+
+
+def _event_snapshot(snapshot: bytes) -> Inputs | None:
+    """`axis0=127.5 key304 button1`: each axis on a byte's scale, and each held key by code and by number."""
+    inputs: dict[str, float | None] = defaultdict(lambda: None)
+    for token in snapshot.split():
+        if (found := _EVENT_TOKEN.fullmatch(token)) is None:
+            return None
+        inputs[(found[1] or found[3]).decode()] = float(found[2] or 1)
+    return inputs
+
+
+def parser(profile: Profile) -> Callable[[bytes], Inputs | None]:
+    """What turns one of this device's reports into inputs, or into None if it is malformed."""
+    if profile.protocol == "levers":
+        return _lever_line
+    if profile.link == "evdev":
+        return _event_snapshot
+    length = report_length(profile)
+    return lambda report: report if len(report) >= length else None
+
+
+def report_length(profile: Profile) -> int:
+    return max((place + 1 for place in profile.places() if isinstance(place, int)), default=0)
+
+
+def _is_closed(switch: Switch, value: float | None) -> bool:
+    if value is None:
+        return False
+    if switch.bit is not None:
+        return bool(int(value) >> switch.bit & 1)
+    return switch.between[0] <= value <= switch.between[1] if switch.between else value != 0
+
+
+class Buttons:
+    """Reads which switches are closed. A handle moves far more often than they do, so it remembers."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._switches, self._hat = profile.buttons, profile.hat
+        self._places = tuple({part.at for part in [*profile.buttons.values(), profile.hat] if part})
+        self._values: list[Any] | None = None
+        self._closed: tuple[str, ...] = ()
+
+    def closed(self, inputs: Inputs) -> tuple[str, ...]:
+        values = [inputs[place] for place in self._places]
+        if values != self._values:
+            self._values = values
+            self._closed = tuple(name for name, at in self._switches.items() if _is_closed(at, inputs[at.at]))
+            if self._hat and (hat := inputs[self._hat.at]) is not None:
+                self._closed += HAT_DIRECTIONS.get(int(hat) & self._hat.mask, ())
+        return self._closed

@@ -1,0 +1,52 @@
+"""A terminal's keys, stepping the handles. No release is reported, so a held key is known by its pace."""
+
+import re
+from collections.abc import Iterable
+from math import inf
+
+from bridge.controllers.profile import Profile
+from bridge.controllers.stepping import REPEAT_S, SteppingDecoder
+from bridge.handles import Notches
+
+# Terminals repeat a held key within these intervals. Quicker than that, keys were merely delivered together.
+AUTO_REPEAT_S = (0.012, 0.1)
+
+_KEY = re.compile(rb"\x1b[\[O][0-?]*[@-~]|[ -~\r\n]")
+_NAMES = {b" ": "space", b"\r": "enter", b"\n": "enter"} | {
+    b"\x1b%b%b" % (mode, letter): name
+    for mode in (b"[", b"O")
+    for letter, name in {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}.items()
+}
+
+
+class KeyboardDecoder(SteppingDecoder):
+    def __init__(self, profile: Profile, train: Notches) -> None:
+        super().__init__(profile, train)
+        self._key = ""
+        self._key_s = self._step_s = -inf
+        self._emergency_pending = False
+
+    def split(self, data: bytes) -> Iterable[bytes]:
+        return _KEY.findall(data)
+
+    def read(self, report: bytes, now_s: float) -> bool:
+        key = _NAMES.get(report) or report.decode("ascii", "replace").lower()
+        gap_s = now_s - self._key_s if key == self._key else inf
+        self._key, self._key_s, self._emergency_pending = key, now_s, False
+        fresh = gap_s > AUTO_REPEAT_S[1]
+        if fresh or gap_s < AUTO_REPEAT_S[0] or now_s - self._step_s >= REPEAT_S:
+            self._step_s = now_s
+            handles = self.after(key, fresh)
+            # A held key's first repeat looks like a fresh press, until the second one follows it.
+            self._emergency_pending = (
+                handles.brake != self.after(key, fresh=False).brake == self.notches.brake
+            )
+            if not self._emergency_pending:
+                self.handles = handles
+        self.handles = self.handles._replace(buttons=(key,))
+        return True
+
+    def wait(self, now_s: float) -> None:
+        if self.handles.buttons and now_s - self._key_s > AUTO_REPEAT_S[1]:
+            handles = self.after(self._key, fresh=True) if self._emergency_pending else self.handles
+            self.handles = handles._replace(buttons=())

@@ -1,0 +1,56 @@
+"""Which profile fits a device that is plugged in."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bridge.controllers.profile import LinkKind, Profile, UsbId
+
+
+class Node(NamedTuple):
+    """One way in to a device. A USB gamepad has three: `usb`, `hid` and `evdev`."""
+
+    link: LinkKind
+    path: str
+    usb_id: str = ""  # vendor:product, in lower case
+    product: str = ""
+    release: int | None = None
+    serial_number: str = ""
+    device: str = ""  # the same for all nodes of one physical device
+    is_joystick: bool = False
+
+    @property
+    def identity(self) -> str:
+        """What a calibration is stored under. Serial ports without a serial number differ only by name."""
+        if self.serial_number:
+            return f"{self.usb_id}-{self.serial_number}".replace(":", "-")
+        return self.usb_id.replace(":", "-") if self.usb_id and self.link != "serial" else self.path
+
+
+def _fits(wanted: UsbId, node: Node) -> bool:
+    return (
+        wanted.id.lower() == node.usb_id
+        and wanted.product.lower() in node.product.lower()
+        and wanted.release in (None, node.release)
+    )
+
+
+def best_profile(node: Node, profiles: Iterable[Profile]) -> Profile | None:
+    """The profile that may claim a node unasked. The closest match wins, and then the last defined."""
+    claims = [
+        ((wanted.release is not None) + bool(wanted.product), order, profile)
+        for order, profile in enumerate(profiles)
+        if profile.link == node.link != "serial"
+        for wanted in profile.ids
+        if not wanted.shared and _fits(wanted, node)
+    ]
+    return max(claims)[2] if claims else None
+
+
+def nodes_for(profile: Profile, nodes: list[Node], profiles: Iterable[Profile]) -> list[Node]:
+    """The nodes that could be a model which the user named without a path."""
+    candidates = [node for node in nodes if node.link == profile.link]
+    if profile.ids:
+        return [node for node in candidates if any(_fits(wanted, node) for wanted in profile.ids)]
+    known = list(profiles)
+    mascons = {node.device for node in nodes if best_profile(node, known)}
+    return [node for node in candidates if node.is_joystick and node.device not in mascons]

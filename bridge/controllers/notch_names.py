@@ -1,0 +1,48 @@
+"""The names that files give a lever's positions, and the numbers that the code uses for them.
+
+A power lever counts up from 0, or down for dynamic brake. A brake counts up to emergency. A combined
+handle is a power lever whose negative side is the brake. A reverser is 1, 0 or -1.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from bridge.handles import FORWARD, NEUTRAL, REVERSE, Notches
+
+Role = Literal["power", "brake", "handle", "reverser"]
+ROLES: tuple[Role, ...] = ("power", "brake", "handle", "reverser")
+
+_ALLOWED: dict[Role, tuple[str, str]] = {
+    "power": (r"N|[PD]([1-9]\d?)?", "N, P1, P2..., D1, D2..."),
+    "brake": (r"EB|B\d{0,2}", "B0, B1, B2..., EB"),
+    "handle": (r"N|EB|[PB]([1-9]\d?)?", "EB, ...B2, B1, N, P1, P2..."),
+    "reverser": (r"[FNR]", "F, N, R"),
+}
+
+
+def check_names(role: Role, names: Iterable[str]) -> None:
+    pattern, examples = _ALLOWED[role]
+    for name in names:
+        if not re.fullmatch(pattern, name):
+            raise ValueError(f"'{name}' is not a position of a {role} lever. Use {examples}")
+
+
+def position(role: Role, name: str, notches: Notches) -> int:
+    """A letter without a number is the last notch. A brake notch beyond the count is emergency."""
+    if role == "reverser":
+        return {"F": FORWARD, "N": NEUTRAL, "R": REVERSE}[name]
+    if name == "N":
+        return 0
+    if name[0] == "P":
+        return min(int(name[1:] or notches.power), notches.power)
+    if name[0] == "D":
+        return -min(int(name[1:] or notches.dynamic), notches.dynamic)
+    brake = notches.emergency if name == "EB" else min(int(name[1:] or notches.brake), notches.emergency)
+    return -brake if role == "handle" else brake
+
+
+def highest(letter: str, names: Iterable[str]) -> int | None:
+    """The count of notches that the names fix, if they do."""
+    numbers = [name[1:] for name in names if name[0] == letter]
+    return max(map(int, numbers), default=None) if all(numbers) else None

@@ -1,0 +1,57 @@
+"""A notched lever's code to its position."""
+
+from bridge.controllers.notch_names import Role, position
+from bridge.controllers.profile import Lever, Profile
+from bridge.controllers.settler import Settler
+from bridge.handles import Notches
+
+
+class NotchedLever:
+    """A code that is not in the table is between notches, and keeps the last one."""
+
+    broken = False
+
+    def __init__(self, role: Role, lever: Lever, profile: Profile, notches: Notches) -> None:
+        self._mask = lever.mask
+        self._positions = {
+            code + offset: position(role, name, notches)
+            for offset in sorted(range(-lever.tolerance, lever.tolerance + 1), key=abs, reverse=True)
+            for name, code in lever.codes.items()
+        }
+        self._settler = Settler(profile.settle_ms / 1000) if profile.settle_ms else None
+        self._lookalikes = _lookalikes_of_off(lever, profile) if role == "power" else {}
+        self._seen = 0
+        self.position: int | None = None
+
+    def read(self, value: float | None, now_s: float) -> None:
+        if value is None:
+            return
+        code = round(value) & self._mask
+        seen = 0 if self._seen < self._lookalikes.get(code, 0) else self._positions.get(code)
+        if self._settler is None:
+            if seen is not None:
+                self._seen = self.position = seen
+            return
+        if seen is not None:
+            self._seen = seen
+            self._settler.see(seen, now_s)
+        elif self._settler.settled is not None:
+            self._settler.take(self._settler.settled)  # what came just before this was a flash
+        self.position = self._settler.settled
+
+    def wait(self, now_s: float) -> None:
+        if self._settler:
+            self._settler.wait(now_s)
+            self.position = self._settler.settled
+
+
+def _lookalikes_of_off(lever: Lever, profile: Profile) -> dict[int, int]:
+    """Codes that mean off if the handle was last seen below the given notch.
+
+    On a classic controller, off closes left and right together. An adapter that puts both on one axis
+    shows only left, which is also P4, or neither, which is also between notches.
+    """
+    if len(lever.contacts) != 3:
+        return {}
+    left, right = (profile.buttons[name] for name in lever.contacts[1:])
+    return {2: 3, 0: 2} if left.at == right.at and left.between and right.between else {}

@@ -1,0 +1,190 @@
+"""What a controller's profile holds. docs/controllers.md explains each key."""
+
+from itertools import pairwise
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from bridge.controllers.notch_names import ROLES, Role, check_names, highest
+from bridge.files.validation import Table
+from bridge.handles import CabFunction, Notches
+
+# Every analog reading is put on a byte's scale, with fractions where the device resolves more.
+Reading = Annotated[float, Meta(ge=0, le=256)]
+# The index of a byte or a `$L` field; or an evdev axis or key by code, or a button by its number.
+Place = Annotated[int, Meta(ge=0, le=63)] | Annotated[str, Meta(pattern=r"^(axis|key|button)(0|[1-9]\d*)\Z")]
+Byte = Annotated[int, Meta(ge=0, le=255)]
+NotchCount = Annotated[int, Meta(ge=1, le=31)]
+
+Step = Literal[
+    "power_up",
+    "power_down",
+    "power_off",
+    "brake_up",
+    "brake_down",
+    "brake_off",
+    "emergency",
+    "toward_power",
+    "toward_brake",
+    "reverser_forward",
+    "reverser_back",
+]
+Function = Literal[CabFunction, Step, "quit", "none"]
+LinkKind = Literal["hid", "usb", "evdev", "serial", "terminal"]
+
+THRESHOLD_BRAKE_NOTCHES = 6
+_DYNAMIC_NOTCHES = 8
+
+
+class UsbId(Table, frozen=True, kw_only=True):
+    id: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{4}:[0-9a-fA-F]{4}\Z")]
+    product: str = ""  # must be part of the product string
+    release: int | None = None  # bcdDevice
+    shared: bool = False  # with ordinary gamepads, so it counts only when the user names the model
+
+
+class Switch(Table, frozen=True, kw_only=True):
+    """Closed while the bit is set, the value is within `between`, or else the value is not zero."""
+
+    at: Place
+    bit: Annotated[int, Meta(ge=0, le=31)] | None = None
+    between: tuple[Reading, Reading] | None = None
+
+
+class Hat(Table, frozen=True, kw_only=True):
+    at: Place
+    mask: Byte = 0xFF
+
+
+class Lever(Table, frozen=True, kw_only=True):
+    at: Place | None = None
+    invalid: Byte | None = None  # this value means that the whole report is to be dropped
+
+    # A notched lever has codes, read at `at` or summed from contacts that weigh 1, 2, 4...
+    codes: dict[str, Byte] = {}
+    mask: Byte = 0xFF
+    contacts: tuple[str, ...] = ()
+    tolerance: Annotated[int, Meta(ge=0, le=8)] = 0
+
+    # An analog lever has a curve, in one of three forms.
+    thresholds: tuple[Reading, Reading, Reading, Reading] | None = None  # of a brake
+    marks: dict[str, Reading] = {}
+    equal_bands: tuple[Reading, Reading] | None = None
+    reversed: bool = False  # thresholds or equal bands apply to 255 minus the reading
+    hysteresis: Annotated[float, Meta(ge=0, le=128)] = 3.0
+    travel: tuple[Reading, Reading] | None = None  # the lowest and highest reading of a sound lever
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.codes, self.thresholds, self.marks, self.equal_bands))) > 1:
+            raise ValueError("give only one of codes, thresholds, marks and equal_bands.")
+        for key in ("thresholds", "equal_bands", "travel"):
+            values = getattr(self, key) or ()
+            if any(low >= high for low, high in pairwise(values)):
+                listed = ", ".join(f"{value:g}" for value in values)
+                raise ValueError(f"{key} {listed} are out of order. Each must be above the one before.")
+        if len(self.marks) == 1 or len(set(self.marks.values())) < len(self.marks):
+            raise ValueError("marks need two or more positions, each with its own reading.")
+        if len(set(self.codes.values())) < len(self.codes):
+            raise ValueError("two positions have the same code. Give each its own.")
+
+    @property
+    def has_curve(self) -> bool:
+        return bool(self.thresholds or self.marks or self.equal_bands)
+
+
+class Controls(Table, frozen=True, kw_only=True):
+    """A device's levers and buttons. By itself, this is a calibration file."""
+
+    power: Lever | None = None
+    brake: Lever | None = None
+    handle: Lever | None = None
+    reverser: Lever | None = None
+    buttons: dict[str, Switch] = {}
+
+    def __post_init__(self) -> None:
+        if self.handle and (self.power or self.brake):
+            raise ValueError("give either a combined handle, or power and brake levers.")
+        for role, lever in self.levers().items():
+            check_names(role, [*lever.codes, *lever.marks])
+            if lever.thresholds and role != "brake":
+                raise ValueError(f"{role} has thresholds, which only a brake takes. Use marks.")
+
+    def levers(self) -> dict[Role, Lever]:
+        return {role: lever for role in ROLES if (lever := getattr(self, role))}
+
+
+class Words(Table, frozen=True, kw_only=True):
+    """A serial controller's vocabulary: each word, and the position or button that it announces."""
+
+    handle: dict[str, str]
+    reverser: dict[str, str] = {}
+    press: dict[str, str] = {}
+    release: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        check_names("handle", self.handle.values())
+        check_names("reverser", self.reverser.values())
+
+
+class Preferences(Table, frozen=True, kw_only=True):
+    """The keys of a profile that the config file may set."""
+
+    power_notches: NotchCount | None = None
+    brake_notches: NotchCount | None = None
+    valve: bool = False
+    functions: dict[str, Function] = {}
+
+
+class Profile(Controls, frozen=True, kw_only=True):
+    model: str
+    title: str
+    checked_against: str = "nothing"
+    type: Literal[0, 2, 3, 4]
+    link: LinkKind
+    protocol: Literal["report", "words", "levers", "bids"] = "report"
+    ids: tuple[UsbId, ...] = ()
+    baud: Annotated[int, Meta(ge=300, le=4_000_000)] = 115200
+    heartbeat_ms: Annotated[int, Meta(ge=20, le=60_000)] | None = None
+    settle_ms: Annotated[int, Meta(ge=0, le=500)] = 0
+    calibration: Literal["default", "ryojohen", "raildriver"] = "default"
+    output: Literal["shinkansen", "mascon-pro", "mtc", "raildriver"] | None = None
+    hat: Hat | None = None
+    words: Words | None = None
+    power_notches: NotchCount | None = None
+    brake_notches: NotchCount | None = None
+    valve: bool = False
+    functions: dict[str, Function] = {}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.protocol == "words") != (self.words is not None):
+            raise ValueError('protocol = "words" and a [words] table go together. Give both or neither.')
+        if (self.protocol == "report") == (self.link == "serial"):
+            raise ValueError(f'protocol "{self.protocol}" does not run over link "{self.link}". Change one.')
+        for role, lever in self.levers().items():
+            if missing := set(lever.contacts) - set(self.buttons):
+                raise ValueError(f"{role} has the contact '{min(missing)}'. Add it under [buttons].")
+            if (lever.at is None) == (not lever.contacts) or (lever.contacts and not lever.codes):
+                raise ValueError(f"{role} needs either `at`, or `contacts` with `codes`.")
+        for place in self.places():
+            if isinstance(place, str) != (self.link == "evdev"):
+                wanted = 'a name such as "axis0"' if self.link == "evdev" else "a number"
+                raise ValueError(f"at = {place!r} does not suit link '{self.link}'. Write {wanted}.")
+
+    def places(self) -> list[int | str]:
+        parts: list[Lever | Switch | Hat | None] = [*self.levers().values(), *self.buttons.values(), self.hat]
+        return [part.at for part in parts if part and part.at is not None]
+
+    def notches(self, train: Notches) -> Notches:
+        """The device's own counts. Where nothing fixes one, it has as many as the train."""
+        names = [*self.words.handle.values()] if self.words else []
+        for role, lever in self.levers().items():
+            if role != "reverser":
+                names += [*lever.codes, *lever.marks]
+        analog_brake = THRESHOLD_BRAKE_NOTCHES if self.brake and self.brake.thresholds else None
+        has_dynamic = any(name[0] == "D" for name in names)
+        return Notches(
+            self.power_notches or highest("P", names) or train.power,
+            analog_brake or self.brake_notches or highest("B", names) or train.brake,
+            highest("D", names) or train.dynamic or _DYNAMIC_NOTCHES * has_dynamic,
+        )

@@ -1,0 +1,23 @@
+"""Which decoder a profile calls for."""
+
+from bridge.controllers.bids import BidsDecoder
+from bridge.controllers.decoder import Decoder
+from bridge.controllers.gamepad import GamepadDecoder
+from bridge.controllers.keyboard import KeyboardDecoder
+from bridge.controllers.profile import Profile
+from bridge.controllers.reports import ReportDecoder
+from bridge.controllers.words import WordDecoder
+from bridge.handles import Notches
+
+# The scale for a controller without counts of its own, where there is no train to take them from.
+USUAL_NOTCHES = Notches(power=5, brake=8)
+
+
+def make_decoder(profile: Profile, train: Notches = USUAL_NOTCHES) -> Decoder:
+    if profile.words:
+        return WordDecoder(profile, profile.words, train)
+    if profile.protocol == "bids":
+        return BidsDecoder(profile, train)
+    if profile.link == "terminal":
+        return KeyboardDecoder(profile, train)
+    return GamepadDecoder(profile, train) if profile.type == 0 else ReportDecoder(profile, train)

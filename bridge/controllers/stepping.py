@@ -1,0 +1,62 @@
+"""Type 0: handles that buttons move a step at a time (the original's `__setpadcontrol`)."""
+
+from typing import get_args
+
+from bridge.controllers.decoder import Decoder
+from bridge.controllers.profile import Profile, Step
+from bridge.handles import FORWARD, REVERSE, Handles, Notches
+
+REPEAT_S = 0.15
+_STEPS = get_args(Step)
+
+
+def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handles:
+    """`fresh` is false for the repeats of a held button, which never reach emergency or cross off."""
+    power, brake = handles.power or 0, handles.brake or 0
+    if step == "toward_power":
+        step = "brake_down" if brake else "power_up" if power or fresh else ""
+    elif step == "toward_brake":
+        step = "power_down" if power > 0 and not brake else "brake_up" if brake or fresh else ""
+
+    if step == "emergency":
+        brake = notches.emergency
+    elif step == "brake_up" and brake < (notches.emergency if fresh else notches.brake):
+        brake += 1
+    elif step == "brake_down":
+        brake = max(brake - 1, 0)
+    elif step == "brake_off":
+        brake = 0
+    elif step.startswith("reverser") and fresh:
+        reverser = FORWARD if handles.reverser is None else handles.reverser
+        reverser += 1 if step == "reverser_forward" else -1
+        return handles._replace(reverser=max(REVERSE, min(reverser, FORWARD)))
+    elif brake == 0 and step == "power_up" and (fresh or power or not notches.dynamic):
+        power = min(power + 1, notches.power)
+    elif brake == 0 and step == "power_down" and (fresh or power):
+        power = max(power - 1, -notches.dynamic)
+    elif brake == 0 and step == "power_off":
+        power = 0
+    return handles._replace(power=power, brake=brake)
+
+
+class SteppingDecoder(Decoder):
+    """Its handles are unknown, and so count for nothing, until the first step."""
+
+    def __init__(self, profile: Profile, train: Notches) -> None:
+        super().__init__(profile, train)
+        self._steps = {button: step for button, step in profile.functions.items() if step in _STEPS}
+        self._first_brake = self.notches.brake
+
+    def stand_by(self) -> None:
+        """Give way to another driver: go out of use, and next time start from released."""
+        self._first_brake = 0
+        if self.handles.brake != self.notches.emergency:
+            self.handles = Handles()
+
+    def after(self, button: str, fresh: bool) -> Handles:
+        if button not in self._steps:
+            return self.handles
+        handles = self.handles
+        if handles.brake is None:
+            handles = handles._replace(power=0, brake=self._first_brake)
+        return stepped(handles, self._steps[button], fresh, self.notches)

@@ -1,0 +1,45 @@
+"""Serial controllers that announce each change with a word."""
+
+from collections.abc import Iterable
+
+from bridge.controllers.decoder import Decoder
+from bridge.controllers.notch_names import position
+from bridge.controllers.profile import Profile, Words
+from bridge.handles import Handles, Notches, combined
+from bridge.wire import LineSplitter
+
+
+class WordDecoder(Decoder):
+    def __init__(self, profile: Profile, words: Words, train: Notches) -> None:
+        super().__init__(profile, train)
+        self._lines = LineSplitter()
+        self._handle = {
+            word.encode(): combined(position("handle", name, self.notches))
+            for word, name in words.handle.items()
+        }
+        self._reverser = {
+            word.encode(): position("reverser", name, self.notches) for word, name in words.reverser.items()
+        }
+        self._press = {word.encode(): button for word, button in words.press.items()}
+        self._release = {word.encode(): button for word, button in words.release.items()}
+        self._longest = max(map(len, [*self._handle, *self._reverser, *self._press, *self._release, b""]))
+
+    def split(self, data: bytes) -> Iterable[bytes]:
+        return filter(None, self._lines.split(data))
+
+    def read(self, report: bytes, now_s: float) -> bool:
+        # Noise before a word must not cost the word: it is sent only once, and it may be the brake.
+        word = report[-self._longest :]
+        power, brake, reverser, buttons = self.handles
+        if word in self._handle:
+            power, brake = self._handle[word]
+        elif word in self._reverser:
+            reverser = self._reverser[word]
+        elif word in self._press:
+            buttons = tuple(name for name in self._press.values() if name in (*buttons, self._press[word]))
+        elif word in self._release:
+            buttons = tuple(name for name in buttons if name != self._release[word])
+        else:
+            return False
+        self.handles = Handles(power, brake, reverser, buttons)
+        return True
