@@ -55,6 +55,10 @@ class TrainModel:
 class PointMassModel(TrainModel):
     """A train that moves as one body, so that its motion can be planned without stepping it."""
 
+    def brake_kmhs(self, brake: int) -> float:
+        """The deceleration from the brake alone."""
+        raise NotImplementedError
+
     def settled_kmhs(self, power: int, brake: int, speed_kmh: float, position_m: float) -> float:
         """The acceleration, running forward, once the brake pressure has reached its target."""
         raise NotImplementedError

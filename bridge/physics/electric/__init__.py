@@ -1,0 +1,1 @@
+"""The electric train of Densha de GO! Final (`ttTrainGo`), on published figures."""

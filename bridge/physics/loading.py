@@ -1,0 +1,33 @@
+"""Reads a train, built in or from a file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bridge.errors import UserError, suggest
+from bridge.files.places import built_in_or_file
+from bridge.files.reading import read_toml
+from bridge.files.validation import validate
+from bridge.physics.advtrains import AdvtrainsTrain
+from bridge.physics.electric.train import ElectricTrain
+from bridge.physics.freight.train import FreightTrain
+
+AnyTrain = ElectricTrain | AdvtrainsTrain | FreightTrain
+
+BUILT_IN_TRAINS = Path(__file__).with_name("trains")
+_MODELS: dict[str, type[AnyTrain]] = {
+    "electric": ElectricTrain,
+    "advtrains": AdvtrainsTrain,
+    "freight": FreightTrain,
+}
+
+
+def load_train(name: str, changes: Mapping[str, Any] = {}) -> AnyTrain:
+    """`changes` replace keys of the file."""
+    path = built_in_or_file(name, BUILT_IN_TRAINS, "train")
+    tables = read_toml(path)
+    model = str(tables.get("model", "electric"))
+    if model not in _MODELS:
+        raise UserError(f"{path}: model: '{model}' is not allowed. {suggest(model, _MODELS)}")
+    train = validate(tables, _MODELS[model], path)
+    return validate(tables | dict(changes), _MODELS[model], f"--set, on train {name}") if changes else train
