@@ -1,0 +1,125 @@
+"""Passing a station on time: coast for a while on the way up to speed."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import NamedTuple
+
+from bridge.cab.demand import Demand
+from bridge.errors import UserError
+from bridge.frame import Call
+from bridge.handles import combined
+from bridge.physics.model import PointMassModel, Train
+from bridge.railway.journey import Journey
+from bridge.railway.layout import Layout
+from bridge.railway.line import Line
+from bridge.railway.planner import Planner
+from bridge.units import TICK_S, TICKS_PER_S
+
+AIM_LATE_S = 0.25  # the early half of the second, since a driver can only lose time
+ON_TIME_S = 1.0
+LONGEST_RUN_S = 3600
+
+
+class Pattern(NamedTuple):
+    coast_kmh: float
+    coast_s: float
+
+
+def from_figures(pass_kmh: float, spare_s: float, coast_s: float, early_s: float = 0) -> Pattern:
+    """Ignoring drag. Leaving early keeps the distance coasted, and so the time under power."""
+    on_time_kmh = pass_kmh * (coast_s - spare_s) / coast_s
+    return Pattern(on_time_kmh * coast_s / (coast_s + early_s), coast_s + early_s)
+
+
+def usual_coast_s(spare_s: float) -> float:
+    """Coasting a third longer than the spare time puts it at about a quarter of the passing speed."""
+    return spare_s * 4 / 3
+
+
+class Run(NamedTuple):
+    """Times count from leaving."""
+
+    seconds: float
+    pass_kmh: float
+    coast_from_s: float = 0.0
+    coast_s: float = 0.0
+    coast_kmh: float = 0.0
+    limited: bool = False  # a limit kept it from full power
+
+
+class Advice(NamedTuple):
+    leave_s: float
+    due_s: float
+    flat_out: Run
+    run: Run
+
+    @property
+    def can_be_made(self) -> bool:
+        return self.leave_s + self.flat_out.seconds < self.due_s + ON_TIME_S
+
+
+def _run(train: Train, layout: Layout, to: Call, coast_ticks: range) -> Run:
+    model = train.build(layout.track, layout.start())
+    if not isinstance(model, PointMassModel):
+        raise UserError(f"pace cannot plan for {train.name}. Choose an electric train, or advtrains.")
+    planner = Planner(model, Line(layout, model.info.length_m))
+    stops = Journey(layout).stop_restrictions
+    notch, coast_kmh, limited = 0, 0.0, False
+    for tick in range(LONGEST_RUN_S * TICKS_PER_S):
+        if tick == coast_ticks.start:
+            coast_kmh = model.speed_kmh
+        most = 0 if tick in coast_ticks else model.info.notches.power
+        if tick % 6 == 0 or tick in (coast_ticks.start, coast_ticks.stop):
+            allowed_kmhs = planner.allowed_kmhs(stops)
+            held_back = allowed_kmhs < model.settled_kmhs(most, 0, model.speed_kmh, model.position_m)
+            notch = min(planner.nearest_notch(notch, allowed_kmhs, 0.1), most) if held_back else most
+            limited |= notch != most
+        model.step(Demand(*combined(notch)))
+        if model.position_m >= to.position_m:
+            coast = coast_ticks.start * TICK_S, len(coast_ticks) * TICK_S, coast_kmh
+            return Run((tick + 1) * TICK_S, model.speed_kmh, *coast, limited)
+    raise UserError(f"{train.name} does not reach {to.name} within an hour. Choose a nearer station.")
+
+
+def _solve(run_from: Callable[[int], Run], seconds: float, guess: int, last: int) -> Run:
+    """The later the coasting starts, the sooner the pass. Bisect, starting from the formula's guess."""
+    low, high, tick = 0, last, min(guess, last)
+    while abs((run := run_from(tick)).seconds - seconds) > TICK_S and high - low > 1:
+        low, high = (tick, high) if run.seconds > seconds else (low, tick)
+        tick = (low + high) // 2
+    return run
+
+
+def _passing_call(layout: Layout, name: str) -> tuple[Call, float]:
+    for call in layout.calls:
+        if call.name.casefold() == name.casefold() and not call.stops and call.arrive_s is not None:
+            return call, call.arrive_s
+        if call.stops:
+            break
+    passed = (
+        [each.name for each in layout.calls[: layout.calls.index(call)] if each.arrive_s]
+        if layout.calls
+        else []
+    )
+    remedy = f"Choose from: {', '.join(passed)}." if passed else "It passes none before its next stop."
+    raise UserError(f"From {layout.origin.name}, the timetable has no passing time at {name}. {remedy}")
+
+
+def advise(train: Train, layout: Layout, to_name: str, early_s: float, coast_s: float | None) -> Advice:
+    if layout.origin.depart_s is None:
+        raise UserError(f"The timetable has no departure from {layout.origin.name}. Start from a timed stop.")
+    to, due_s = _passing_call(layout, to_name)
+    flat_out = _run(train, layout, to, range(0))
+    leave_s = layout.origin.depart_s - early_s
+    allowed_s = due_s + AIM_LATE_S - leave_s
+    spare_s = allowed_s - flat_out.seconds
+    if spare_s <= AIM_LATE_S:
+        return Advice(leave_s, due_s, flat_out, flat_out)
+    spare_on_time_s = max(spare_s - early_s, 0)
+    coast_s = (coast_s or ceil(usual_coast_s(spare_on_time_s) + 0.5)) + min(early_s, spare_s)
+    if coast_s <= spare_s:
+        raise UserError(f"There are {spare_on_time_s:.1f} s to spare. Give --coast more than that.")
+    ticks, last = round(coast_s * TICKS_PER_S), round(flat_out.seconds * TICKS_PER_S)
+    guess = round(last * from_figures(1, spare_s, coast_s).coast_kmh)
+    run = _solve(lambda tick: _run(train, layout, to, range(tick, tick + ticks)), allowed_s, guess, last)
+    return Advice(leave_s, due_s, flat_out, run)
