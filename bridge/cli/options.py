@@ -1,0 +1,84 @@
+"""Options that several commands share, and how they override the config file."""
+
+import sys
+import tomllib
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from bridge.config import MAX_DURATION_S, Config, load_config
+from bridge.controllers.catalogue import Catalogue
+from bridge.errors import printable
+
+
+def number(lowest: float, highest: float) -> Callable[[str], float]:
+    """An argparse type."""
+
+    def parse(text: str) -> float:
+        try:
+            if lowest <= float(text) <= highest:
+                return float(text)
+        except ValueError:
+            pass
+        raise ArgumentTypeError(f"{text!r} will not do. Write a number from {lowest:g} to {highest:g}")
+
+    return parse
+
+
+def _train_setting(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} will not do. Write KEY=VALUE, as in passengers=1500")
+    try:
+        return key.strip(), tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key.strip(), value
+
+
+def add_config_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="in place of ~/.config/cabbridge/config.toml"
+    )
+
+
+def add_railway_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--train", help="commuter, express, shinkansen, tram, advtrains, freight, or a file")
+    parser.add_argument("--route", help="yamanote, hokuhoku, flat, climb, sag, yard, or a file")
+    parser.add_argument(
+        "--set",
+        type=_train_setting,
+        action="append",
+        metavar="KEY=VALUE",
+        help="change a key of the train's file",
+    )
+    add_config_option(parser)
+
+
+def add_drive_options(parser: ArgumentParser) -> None:
+    add_railway_options(parser)
+    parser.add_argument("--station", help="where to start")
+    parser.add_argument("--slack", choices=("stretched", "bunched"), help="of a freight train at the start")
+    parser.add_argument("--autodrive", action=BooleanOptionalAction, help="let the computer work the handles")
+    parser.add_argument(
+        "--duration", type=number(0.01, MAX_DURATION_S), metavar="SECONDS", help="stop after this"
+    )
+
+
+def settings(arguments: Namespace) -> Config:
+    config = load_config(arguments.config)
+    given = {
+        key: value for key in Config.__struct_fields__ if (value := getattr(arguments, key, None)) is not None
+    }
+    # What the file sets on its own train may mean nothing on another.
+    inherited = config.set if given.get("train") in (None, config.train) else {}
+    return replace(config, **given | {"set": inherited | dict(given.get("set", ()))})
+
+
+def load_catalogue(config: Config) -> Catalogue:
+    catalogue = Catalogue(config.models)
+    for model, problem in catalogue.problems.items():
+        print(printable(f"The profile {model} is disabled. {problem}"), file=sys.stderr)
+    return catalogue

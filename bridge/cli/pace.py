@@ -1,0 +1,100 @@
+"""`cabbridge pace`."""
+
+from argparse import ArgumentParser, Namespace
+
+from msgspec.structs import replace
+
+from bridge.cli.options import add_railway_options, number, settings
+from bridge.cli.scenario import load_scenario
+from bridge.config import Config
+from bridge.errors import UserError, printable
+from bridge.railway.layout import Layout, find_station
+from bridge.railway.pace import advise, from_figures
+from bridge.railway.route import BUILT_IN_ROUTES, load_route
+from bridge.units import clock_text
+
+FIGURES = ("flat_out", "pass_speed", "spare", "coast")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("origin", nargs="?", metavar="FROM", help="a station where the train stops")
+    parser.add_argument("to", nargs="?", metavar="TO", help="a station that it then passes")
+    parser.add_argument(
+        "--early", type=number(0, 600), default=0.0, metavar="S", help="leave this much early"
+    )
+    parser.add_argument(
+        "--coast", type=number(0.1, 600), metavar="S", help="how long to coast, leaving on time"
+    )
+    add_railway_options(parser)
+    figures = parser.add_argument_group("from figures alone, with --coast")
+    figures.add_argument(
+        "--flat-out", type=number(1, 3600), metavar="S", help="the section's time at full power"
+    )
+    figures.add_argument("--pass-speed", type=number(1, 600), metavar="KMH", help="the speed at its end")
+    figures.add_argument(
+        "--spare", type=number(-600, 600), metavar="S", help="what the timetable allows beyond"
+    )
+
+
+def _from_figures(arguments: Namespace) -> None:
+    if missing := [f"--{name.replace('_', '-')}" for name in FIGURES if getattr(arguments, name) is None]:
+        raise UserError(f"Give FROM and TO, or else add {' and '.join(missing)}.")
+    spare_s, coast_s, early_s = arguments.spare, arguments.coast, arguments.early
+    if spare_s + early_s < 0:
+        raise UserError(f"The time cannot be made: flat out is {-spare_s - early_s:g} s too slow.")
+    if spare_s + early_s == 0:
+        print("There is no time to spare: keep full power.")
+        return
+    if not spare_s < coast_s < arguments.flat_out + spare_s:
+        raise UserError(
+            f"--coast must be longer than the {spare_s:g} s to spare, and shorter than the section."
+        )
+    pattern = from_figures(arguments.pass_speed, spare_s, coast_s, early_s)
+    print(
+        f"Full power to {round(pattern.coast_kmh, 1):g} km/h, coast for {pattern.coast_s:g} s, then full power."
+    )
+
+
+def _with_the_station(config: Config, arguments: Namespace) -> Config:
+    """Unless a route is named, any built-in one that has the station will do."""
+    names = [config.route] + [
+        path.stem for path in sorted(BUILT_IN_ROUTES.glob("*.toml")) if not arguments.route
+    ]
+    for name in names:
+        if any(each.name.casefold() == arguments.origin.casefold() for each in load_route(name).stations):
+            return replace(config, route=name)
+    return config
+
+
+def _clock(seconds: float) -> str:
+    tenths = round(seconds * 10)
+    return f"{clock_text(tenths // 10)}.{tenths % 10}"
+
+
+def _from_physics(arguments: Namespace) -> None:
+    if arguments.to is None or any(getattr(arguments, name) is not None for name in FIGURES[:3]):
+        raise UserError(
+            "Give either both FROM and TO, or the figures --flat-out, --pass-speed, --spare and --coast."
+        )
+    scenario = load_scenario(_with_the_station(settings(arguments), arguments))
+    layout = Layout(scenario.route, arguments.origin)
+    to = printable(scenario.route.stations[find_station(scenario.route, arguments.to)].name)
+    advice = advise(scenario.train, layout, arguments.to, arguments.early, arguments.coast)
+    leave_s, run = advice.leave_s, advice.run
+    if not advice.can_be_made:
+        late_s = leave_s + run.seconds - advice.due_s
+        raise UserError(
+            f"The time cannot be made: flat out, {scenario.train.name} passes {to} {late_s:.1f} s late."
+        )
+    print(f"{_clock(leave_s)}  Leave {printable(layout.origin.name)}: brake off, full power.")
+    if run.coast_s:
+        coast_from_s = leave_s + run.coast_from_s
+        print(f"{_clock(coast_from_s)}  At {run.coast_kmh:.1f} km/h, coast for {round(run.coast_s, 1):g} s.")
+        print(f"{_clock(coast_from_s + run.coast_s)}  Full power.")
+    keeping = ", keeping just under the limits" if run.limited else ""
+    due = clock_text(advice.due_s)
+    print(f"{_clock(leave_s + run.seconds)}  Pass {to} at {run.pass_kmh:.1f} km/h{keeping} (due {due}).")
+
+
+def main(arguments: Namespace) -> None:
+    (_from_physics if arguments.origin else _from_figures)(arguments)

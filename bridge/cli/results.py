@@ -1,0 +1,68 @@
+"""What `simulate` and `replay` print about a run."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from math import inf
+from pathlib import Path
+
+from msgspec import json
+
+from bridge.displays.cab_line import state_line
+from bridge.engine import Engine
+
+COLUMNS = "time_s,position_m,speed_kmh,power,brake,pressure,limit_kmh,reverser,conditions"
+
+
+def add_result_options(parser: ArgumentParser) -> None:
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--summary", action="store_true", help="print one JSON object, and no CSV")
+    form.add_argument("--frames", action="store_true", help="print the $S lines that a display would get")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the run curve (.png, .svg or .pdf)")
+
+
+def _row(engine: Engine) -> str:
+    model, demand, limit_kmh = engine.model, engine.demand, engine.supervision.limit_kmh
+    limit = "" if limit_kmh == inf else f"{limit_kmh:g}"
+    return (
+        f"{engine.time_s:.9f},{model.position_m:.9f},{model.speed_kmh:.9f},{demand.power},{demand.brake:.9g},"
+        f"{model.pressure:.9f},{limit},{demand.reverser},{engine.conditions}\n"
+    )
+
+
+def _summary(engine: Engine) -> dict[str, object]:
+    judge = engine.judge
+    return {
+        "time_s": engine.time_s,
+        "distance_m": engine.model.position_m - engine.layout.origin.position_m,
+        "penalties": judge.penalties,
+        "stops": judge.stops,
+        "passes": judge.passes,
+        "coasting_points": judge.coasting_points,
+        **engine.model.summary(),
+    }
+
+
+def report(engine: Engine, ticks: Iterable[None], arguments: Namespace) -> None:
+    """`ticks` steps the engine, and yields after each tick."""
+    curve, write = None, sys.stdout.write
+    if arguments.plot:
+        from bridge.views.pictures import picture_format
+        from bridge.views.run_curve import RunCurve
+
+        picture_format(arguments.plot)
+        curve = RunCurve(engine)
+    as_frames, as_rows = arguments.frames, not (arguments.summary or arguments.frames)
+    if as_rows:
+        print(COLUMNS)
+    for _ in ticks:
+        if as_rows:
+            write(_row(engine))
+        elif as_frames:
+            write(state_line(engine.frame()).decode())
+        if curve:
+            curve.sample()
+    if arguments.summary:
+        print(json.encode(_summary(engine)).decode())
+    if curve:
+        curve.save(arguments.plot)

@@ -1,0 +1,50 @@
+"""The config file. Each key is the command-line option of the same name."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bridge.controllers.profile import Preferences
+from bridge.displays.settings import BidsSettings, TemplateSettings
+from bridge.files.places import beside, config_folder
+from bridge.files.reading import load_toml
+from bridge.files.validation import Table
+from bridge.physics.model import Slack
+
+MAX_DURATION_S = 10 * 365 * 24 * 3600
+
+
+class Config(Table, frozen=True, kw_only=True):
+    controller: str | tuple[str, ...] = ()
+    display: str | tuple[str, ...] = ()
+    train: str | None = None  # or else the route's own
+    set: dict[str, Any] = {}
+    route: str = "yamanote"
+    station: str | None = None
+    slack: Slack = "stretched"
+    autodrive: bool = False
+    web: str | int | None = None
+    emulate: str | None = None
+    record: str | None = None
+    duration: Annotated[float, Meta(gt=0, le=MAX_DURATION_S)] | None = None
+
+    models: dict[str, Preferences] = {}
+    bids: BidsSettings | None = None
+    template: TemplateSettings | None = None
+
+
+def load_config(path: Path | None) -> Config:
+    """The named file, or else the user's own if there is one. Files that it names are relative to it."""
+    usual = config_folder() / "config.toml"
+    if path is None and not usual.exists():
+        return Config()
+    path = path or usual
+    config = load_toml(path, Config)
+    files = {
+        key: beside(path, name)
+        for key in ("train", "route", "emulate", "record")
+        if (name := getattr(config, key)) and (key == "record" or Path(name).suffix or "/" in name)
+    }
+    return replace(config, **files)

@@ -1,0 +1,178 @@
+"""One device through all its plugs and unplugs."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from threading import Thread
+from typing import Protocol
+
+from bridge.controllers.matching import Node
+from bridge.controllers.profile import Profile
+from bridge.daemon.wiring import Wanted
+from bridge.displays.controller_gauges import controller_gauges
+from bridge.displays.display import Display
+from bridge.errors import UserError
+from bridge.frame import CabFrame
+from bridge.handles import Handles
+from bridge.links.discovery import node_at
+from bridge.links.link import Link
+from bridge.links.opening import Opened, explain, open_link
+from bridge.links.outbox import Outbox
+from bridge.links.pump import Pump
+from bridge.loop import Loop
+
+log = logging.getLogger(__name__)
+
+RETRY_S = 0.25
+# Twice what a megabaud line carries.
+MAX_BYTES_PER_S = 200_000
+FLOOD_REST_S = 5.0
+
+
+class Listener(Protocol):
+    """Whoever a controller's input is for."""
+
+    def connect(self, name: str, profile: Profile, node: Node) -> None: ...
+
+    def feed(self, name: str, data: bytes, now_s: float) -> None: ...
+
+    def disconnect(self, name: str, why: str) -> None: ...
+
+
+class Connection:
+    def __init__(
+        self,
+        name: str,
+        wanted: Wanted,
+        loop: Loop,
+        listener: Listener,
+        calibrate: Callable[[Profile, str], Profile],
+    ) -> None:
+        self.name, self.wanted, self._loop, self._listener = name, wanted, loop, listener
+        self.node: Node | None = None  # where discovery found it, if no path was named
+        self.state = "not plugged in"
+        self.link: Link | None = None
+        self._calibrate = calibrate
+        self._screen: tuple[Display, Outbox] | None = None
+        self._opener: Thread | None = None
+        self._retry_s = self._counted_since_s = 0.0
+        self._bytes_read = 0
+        self._frame: CabFrame | None = None
+        self._newest_move = b""
+        self._behind = False
+
+    def _set_state(self, state: str, level: int = logging.WARNING) -> None:
+        if state != self.state:
+            self.state = state
+            log.log(level, "%s: %s", self.name, state)
+
+    def keep_open(self, now_s: float) -> None:
+        if self.link or self._opener or now_s < self._retry_s:
+            return
+        if self.wanted.link == "terminal":  # it cannot block, and must be restored however soon we stop
+            self._retry_s = inf
+            self._open(None)()
+        elif self.wanted.path or self.node:
+            node = self.node
+            self._opener = Thread(target=lambda: self._loop.call_from_thread(self._open(node)), daemon=True)
+            self._opener.start()
+
+    def _open(self, node: Node | None) -> Callable[[], None]:
+        """The part that may block. Returns the rest, for the loop's own thread."""
+        wanted = self.wanted
+        path = node.path if node else wanted.path
+        try:
+            found = node or (
+                node_at(wanted.link, path) if path and wanted.profile else Node(wanted.link, path)
+            )
+            profile = wanted.profile and self._calibrate(wanted.profile, found.identity)
+            opened = open_link(wanted.link, path, wanted.baud)
+        except (OSError, UserError) as error:
+            why = explain(error, wanted.link, path) if isinstance(error, OSError) else str(error)
+            return lambda: self._failed(why)
+        return lambda: self._attach(opened, found, profile)
+
+    def _failed(self, why: str) -> None:
+        self._opener, self._retry_s = None, max(self._retry_s, self._loop.now_s() + RETRY_S)
+        self._set_state(why)
+
+    def _attach(self, opened: Opened, node: Node, profile: Profile | None) -> None:
+        now_s, wanted = self._loop.now_s(), self.wanted
+        self._opener, self.link = None, opened.link
+        self._loop.watch(opened.link.fileno(), self._read)
+        self._set_state(f"connected on {node.path}" if node.path else "connected", logging.INFO)
+        if wanted.display:
+            self._screen = wanted.display.start(now_s), Outbox(opened.link, wanted.baud)
+        elif profile and profile.output and (gauges := controller_gauges(profile.output)):
+            self._screen = gauges, Outbox(opened.link)
+        if profile:
+            self._listener.connect(self.name, profile, node)
+            for report in opened.first_reports:
+                self._listener.feed(self.name, report, now_s)
+
+    def _read(self) -> None:
+        assert self.link
+        now_s = self._loop.now_s()
+        try:
+            for data in self.link.read():
+                if self.wanted.profile:
+                    self._listener.feed(self.name, data, now_s)
+                if (
+                    self._screen
+                    and self._frame
+                    and (reply := self._screen[0].receive(data, self._frame, now_s))
+                ):
+                    self._screen[1].send(reply, now_s)
+                self._bytes_read += len(data)
+        except OSError:
+            self._drop("unplugged")
+            return
+        if self._bytes_read > MAX_BYTES_PER_S and now_s - self._counted_since_s < 1:
+            self._drop(
+                f"sent over {MAX_BYTES_PER_S // 1000} kB in a second. Check its firmware", FLOOD_REST_S
+            )
+        elif now_s - self._counted_since_s >= 1:
+            self._bytes_read, self._counted_since_s = 0, now_s
+
+    def _drop(self, why: str, rest_s: float = RETRY_S) -> None:
+        if self.link is None:
+            return
+        self._loop.forget(self.link.fileno())
+        self.link.close()
+        self.link = self._screen = None
+        self._newest_move, self._retry_s = b"", max(self._retry_s, self._loop.now_s() + rest_s)
+        if self.wanted.profile:
+            self._listener.disconnect(self.name, why)
+        self._set_state(why)
+
+    def show(self, frame: CabFrame, now_s: float) -> None:
+        self._frame = frame
+        if self._screen:
+            display, outbox = self._screen
+            with suppress(OSError):  # a device that has gone turns readable, and `_read` deals with it
+                self._behind = not outbox.has_room(now_s)
+                if not self._behind and (data := self._newest_move + display.show(frame, now_s)):
+                    self._newest_move = b""
+                    outbox.send(data, now_s)
+
+    def moved(self, handles: Handles, now_s: float) -> None:
+        if self._screen and (data := self._screen[0].moved(handles, now_s)):
+            outbox = self._screen[1]
+            try:
+                # While frames are being left out, a restless handle must not take their turn.
+                if not self._behind and outbox.has_room(now_s):
+                    outbox.send(data, now_s)
+                    data = b""
+            except OSError:
+                pass
+            self._newest_move = data
+
+    def close(self) -> None:
+        if self._screen and (data := self._screen[0].goodbye()):
+            with suppress(OSError):
+                self._screen[1].send(data, self._loop.now_s())
+        if self.link:
+            self.link.close()
+        if isinstance(self.link, Pump):
+            self.link.wait_closed()

@@ -1,0 +1,54 @@
+"""Opens any kind of link, and says why when it cannot. Opening may block, so the loop does it in a thread."""
+
+import errno
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bridge.controllers.profile import LinkKind
+from bridge.links.link import Link
+from bridge.links.pump import Pump
+
+
+class Opened(NamedTuple):
+    link: Link
+    first_reports: Sequence[bytes] = ()
+
+
+def open_link(kind: LinkKind, path: str, baud: int) -> Opened:
+    if kind == "serial":
+        from bridge.links.serial_port import SerialPort
+
+        return Opened(SerialPort(path, baud))
+    if kind == "hid":
+        from bridge.links.hid import HidDevice
+
+        return Opened(Pump(HidDevice(path)))
+    if kind == "usb":
+        from bridge.links.usb import UsbDevice
+
+        return Opened(Pump(UsbDevice(path)))
+    if kind == "evdev":
+        from bridge.links.events import EventDevice
+
+        device = EventDevice(path)
+        return Opened(device, device.first_reports())
+    from bridge.links.terminal import TerminalKeys
+
+    return Opened(TerminalKeys())
+
+
+def explain(error: OSError, kind: LinkKind, path: str) -> str:
+    """The cause and the remedy."""
+    if error.errno in (errno.EACCES, errno.EPERM):
+        if kind == "serial":
+            return f"no permission to open {path}. Join the dialout group, then log in again"
+        return f"no permission to open {path}. Run `sudo cabbridge setup`, then plug it in again"
+    if error.errno == errno.EBUSY:
+        return f"{path} is busy. Close the program that has it; `cabbridge devices` names it"
+    if error.errno == errno.ELIBACC:
+        return "libusb is not installed. Install it: sudo apt install libusb-1.0-0"
+    if error.errno in (errno.ENOENT, errno.ENODEV, errno.ENXIO, errno.EIO):
+        return f"{path} is not there. Plug it in, or check the name"
+    if kind == "terminal":
+        return "standard input is no terminal. Run it from one"
+    return f"{path} does not open as a {kind} device ({error.strerror or error}). Check the name"

@@ -1,0 +1,35 @@
+"""Output that never blocks, never queues stale state, and finishes a half-written message."""
+
+from math import inf
+
+from bridge.links.link import Link
+
+BITS_PER_BYTE = 10  # 8N1
+# Whatever is written beyond this would only wait in the driver, growing old.
+BACKLOG_S = 0.03
+MAX_UNSENT_BYTES = 4096
+
+
+class Outbox:
+    """Ask `has_room` before making a message, so that the one sent is always the newest."""
+
+    def __init__(self, link: Link, baud: float = inf) -> None:
+        self._link, self._byte_s = link, BITS_PER_BYTE / baud
+        self._unsent = b""
+        self._wire_free_s = -inf
+
+    def has_room(self, now_s: float) -> bool:
+        if self._unsent:
+            self._unsent = self._unsent[self._link.write(self._unsent) :]
+        return not self._unsent and self._wire_free_s - now_s < BACKLOG_S
+
+    def send(self, data: bytes, now_s: float) -> None:
+        """Sends the whole message, now or later; or none of it, if the device has long stopped reading."""
+        if not self._unsent:
+            self._unsent = data[self._link.write(data) :]
+        elif len(self._unsent) < MAX_UNSENT_BYTES:
+            self._unsent += data
+        else:
+            return
+        # The cap lets a display come back at once after a burst of replies.
+        self._wire_free_s = min(max(self._wire_free_s, now_s) + len(data) * self._byte_s, now_s + 2)

@@ -1,0 +1,47 @@
+"""The keys of the terminal on standard input."""
+
+import errno
+import os
+import termios
+from contextlib import suppress
+
+from bridge.links.link import DescriptorLink
+
+_LOCAL_FLAGS, _CONTROL_CHARACTERS = 3, 6
+_LINE_EDITING = termios.ECHO | termios.ICANON
+
+
+def has_keyboard() -> bool:
+    """A background job has a terminal too, but would be stopped for touching it."""
+    try:
+        return os.isatty(0) and os.tcgetpgrp(0) == os.getpgrp()
+    except OSError:  # a terminal, though not the controlling one
+        return True
+
+
+def restore_line_editing() -> None:
+    """For whoever outlives a daemon that was killed outright."""
+    with suppress(termios.error):
+        modes = termios.tcgetattr(0)
+        modes[_LOCAL_FLAGS] |= _LINE_EDITING
+        modes[_CONTROL_CHARACTERS][termios.VSUSP] = b"\x1a"
+        termios.tcsetattr(0, termios.TCSANOW, modes)
+
+
+class TerminalKeys(DescriptorLink):
+    def __init__(self) -> None:
+        if not has_keyboard():
+            raise OSError(errno.ENOTTY, "standard input is no terminal")
+        self._modes = termios.tcgetattr(0)
+        modes = termios.tcgetattr(0)
+        modes[_LOCAL_FLAGS] &= ~_LINE_EDITING
+        # No Ctrl-Z, which would leave the shell inside the cab's screen.
+        for name, value in (termios.VMIN, 0), (termios.VTIME, 0), (termios.VSUSP, 0):
+            modes[_CONTROL_CHARACTERS][name] = value
+        termios.tcsetattr(0, termios.TCSANOW, modes)
+        super().__init__(0)
+
+    def close(self) -> None:
+        with suppress(termios.error):  # the terminal itself may be what has gone
+            termios.tcflush(0, termios.TCIFLUSH)
+            termios.tcsetattr(0, termios.TCSANOW, self._modes)

@@ -1,0 +1,44 @@
+"""A recording is lines of JSON: a header, then entries in order. `tick` counts the ticks made before each."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from bridge.controllers.profile import Profile
+from bridge.engine import Scenario
+
+Tick = Annotated[int, Meta(ge=0)]
+
+
+class Header(Struct, frozen=True, tag="cabbridge recording"):
+    format: int
+    scenario: Scenario
+
+
+class Connect(Struct, frozen=True, tag="connect"):
+    tick: Tick
+    controller: str
+    profile: Profile  # calibrated, so that a replay needs none of the owner's files
+
+
+class Input(Struct, frozen=True, tag="input"):
+    tick: Tick
+    controller: str
+    time_s: float
+    data: Annotated[str, Meta(pattern=r"^([0-9a-f]{2})*\Z")]
+
+
+class Disconnect(Struct, frozen=True, tag="disconnect"):
+    tick: Tick
+    controller: str
+    why: str
+
+
+class Progress(Struct, frozen=True, tag="progress", omit_defaults=True):
+    """Written four times a second, so that a recording cut short still says how far the run got."""
+
+    tick: Tick
+    end: bool = False
+
+
+Entry = Connect | Input | Disconnect | Progress

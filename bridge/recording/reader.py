@@ -1,0 +1,79 @@
+"""Reads a recording a line at a time, and plays it into an engine."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from bridge.engine import Engine
+from bridge.errors import UserError
+from bridge.files.reading import MEGABYTE, check_format_version
+from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress
+from bridge.recording.writer import FLUSH_EVERY_TICKS
+
+MAX_HEADER_BYTES = 64 * MEGABYTE  # it holds the whole route
+MAX_ENTRY_BYTES = MEGABYTE
+_DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+class _Version(msgspec.Struct, tag="cabbridge recording"):
+    format: int
+
+
+class Recording:
+    """After `entries` has run out, `cut_short` says why if the recording did not reach its end."""
+
+    def __init__(self, file: BinaryIO, path: Path) -> None:
+        self._file, self._path = file, path
+        self.cut_short = ""
+        line = file.readline(MAX_HEADER_BYTES).removeprefix(b"\xef\xbb\xbf")
+        try:
+            check_format_version(msgspec.json.decode(line, type=_Version).format, path)
+            self.scenario = msgspec.json.decode(line, type=Header).scenario
+        except _DAMAGE as error:
+            raise UserError(
+                f"{path} does not start as a recording does ({error}). Make one with run --record."
+            ) from error
+
+    def entries(self) -> Iterator[Entry]:
+        decoder = msgspec.json.Decoder(Entry)
+        ticks, connected, ended = 0, set(), False
+        for number, line in enumerate(iter(lambda: self._file.readline(MAX_ENTRY_BYTES), b""), 2):
+            if not line.strip():
+                continue
+            try:
+                entry: Entry = decoder.decode(line)
+                if isinstance(entry, Connect):
+                    connected.add(entry.controller)
+                if not 0 <= entry.tick - ticks <= FLUSH_EVERY_TICKS:
+                    raise ValueError(f"tick {entry.tick} does not follow {ticks}")
+                if isinstance(entry, Input | Disconnect) and entry.controller not in connected:
+                    raise ValueError(f"{entry.controller} was never connected")
+            except (*_DAMAGE, ValueError) as error:
+                self.cut_short = f"{self._path} is cut short or damaged at line {number} ({error})"
+                return
+            ticks, ended = entry.tick, isinstance(entry, Progress) and entry.end
+            yield entry
+        if not ended:
+            self.cut_short = f"{self._path} is cut short"
+
+    def play(self, engine: Engine) -> Iterator[None]:
+        """Yields after each tick."""
+        for entry in self.entries():
+            while engine.ticks < entry.tick:
+                engine.step()
+                yield
+            if isinstance(entry, Connect):
+                engine.desk.connect(entry.controller, entry.profile)
+            elif isinstance(entry, Input):
+                engine.desk.feed(entry.controller, bytes.fromhex(entry.data), entry.time_s)
+            elif isinstance(entry, Disconnect):
+                engine.desk.disconnect(entry.controller, entry.why)
+
+
+def open_recording(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}. Check the name and its permissions.") from error

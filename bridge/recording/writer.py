@@ -1,0 +1,85 @@
+"""Writes a recording from a thread. A slow or full disk ends the recording, and never the drive."""
+
+import logging
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+
+from msgspec import json
+
+from bridge.controllers.profile import Profile
+from bridge.engine import Scenario
+from bridge.errors import UserError
+from bridge.files.reading import FORMAT_VERSION
+from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress
+
+log = logging.getLogger(__name__)
+
+FLUSH_EVERY_TICKS = 15
+MAX_WAITING_BATCHES = 240
+CLOSE_WAIT_S = 5.0
+
+
+def _set_aside(path: Path) -> None:
+    """An earlier recording is kept under the next free number."""
+    if path.is_file() and path.stat().st_size:
+        number = 1
+        while (spare := path.with_stem(f"{path.stem}.{number}")).exists():
+            number += 1
+        path.rename(spare)
+        log.warning("The earlier %s is now %s", path, spare.name)
+
+
+class Recorder:
+    def __init__(self, path: Path, scenario: Scenario) -> None:
+        try:
+            _set_aside(path)
+            self._file = path.open("wb")
+        except OSError as error:
+            raise UserError(f"Cannot record to {path}: {error.strerror}. Name another file.") from error
+        self._path, self._ticks, self._stopped = path, 0, False
+        self._entries: list[Entry] = []
+        self._batches: SimpleQueue[bytes | None] = SimpleQueue()
+        self._encoder = json.Encoder()
+        self._batches.put(self._encoder.encode_lines([Header(FORMAT_VERSION, scenario)]))
+        self._writer = Thread(target=self._write_out, daemon=True)
+        self._writer.start()
+
+    def _write_out(self) -> None:
+        try:
+            with self._file:
+                while (batch := self._batches.get()) is not None:
+                    self._file.write(batch)
+                    self._file.flush()
+        except OSError as error:
+            self._stop(str(error.strerror))
+
+    def _stop(self, why: str) -> None:
+        self._stopped = True
+        log.warning("Recording to %s stopped: %s. It replays as far as it goes.", self._path, why)
+
+    def connect(self, ticks: int, name: str, profile: Profile) -> None:
+        self._entries.append(Connect(ticks, name, profile))
+
+    def feed(self, ticks: int, name: str, data: bytes, now_s: float) -> None:
+        self._entries.append(Input(ticks, name, now_s, data.hex()))
+
+    def disconnect(self, ticks: int, name: str, why: str) -> None:
+        self._entries.append(Disconnect(ticks, name, why))
+
+    def tick(self, ticks: int) -> None:
+        self._ticks = ticks
+        if ticks % FLUSH_EVERY_TICKS == 0:
+            self._flush(end=False)
+
+    def _flush(self, end: bool) -> None:
+        if not self._stopped and self._batches.qsize() > MAX_WAITING_BATCHES:
+            self._stop("the disk has stalled")
+        if not self._stopped:
+            self._batches.put(self._encoder.encode_lines([*self._entries, Progress(self._ticks, end)]))
+        self._entries.clear()
+
+    def close(self) -> None:
+        self._flush(end=True)
+        self._batches.put(None)
+        self._writer.join(CLOSE_WAIT_S)

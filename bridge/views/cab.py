@@ -1,0 +1,183 @@
+"""Draws the terminal cab. It fits 80 by 24."""
+
+from rich.console import ConsoleDimensions, Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from bridge.errors import printable
+from bridge.frame import CabFrame, Lamp
+from bridge.handles import brake_label, power_label
+from bridge.units import clock_text
+from bridge.views.coupler_strip import coupler_strip
+from bridge.views.screen import Screen
+from bridge.views.widgets import bar, big_number, distance_text, ladder
+
+MAX_WIDTH = 110
+LAMPS = {
+    Lamp.DOORS_CLOSED: ("DOORS", "green"),
+    Lamp.EMERGENCY: ("EB", "red"),
+    Lamp.ATC_BRAKE: ("ATC", "dark_orange"),
+    Lamp.ATS_WARNING: ("ATS", "yellow"),
+    Lamp.ATS_BRAKE: ("TRIP", "red"),
+    Lamp.OVERSPEED: ("OVER", "red"),
+    Lamp.INTERLOCK: ("LOCK", "yellow"),
+    Lamp.HORN: ("HORN", "cyan"),
+}
+KEY_GROUPS = {
+    "drive": ("toward_power", "toward_brake"),
+    "power +/-/off": ("power_up", "power_down", "power_off"),
+    "brake +/-/off": ("brake_up", "brake_down", "brake_off"),
+    "EB": ("emergency",),
+    "reverser": ("reverser_forward", "reverser_back"),
+    "horn": ("horn",),
+    "doors": ("doors",),
+    "ATS": ("acknowledge",),
+    "pause": ("pause",),
+    "quit": ("quit",),
+}
+KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+
+def _line(*parts: str | Text | tuple[str, str]) -> Text:
+    return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
+
+
+def _kmh(value: float | None) -> str:
+    return "none" if value is None else f"{value:.0f}"
+
+
+def _speed_colour(frame: CabFrame) -> str:
+    if frame.lamps & Lamp.OVERSPEED:
+        return "bright_red"
+    too_fast_for_ahead = frame.permitted_kmh is not None and abs(frame.speed_kmh) > frame.permitted_kmh + 0.5
+    return "bright_yellow" if too_fast_for_ahead else "bright_green"
+
+
+def _figures(frame: CabFrame) -> Table:
+    limits = Table.grid(padding=(0, 1))
+    limits.add_column(style="dim")
+    limits.add_column(no_wrap=True)
+    atc = f"  ATC {frame.atc_kmh:.0f}" if frame.atc_kmh is not None else ""
+    limits.add_row("Limit", _line((_kmh(frame.limit_kmh), "bold red"), atc))
+    coming = (
+        ""
+        if frame.next_limit_m is None
+        else f"{_kmh(frame.next_limit_kmh)} in {distance_text(frame.next_limit_m)}"
+    )
+    limits.add_row("Next", coming or "-")
+    braking = f", brakes in {distance_text(frame.braking_m)}" if frame.braking_m else ""
+    limits.add_row("Curve", "-" if frame.permitted_kmh is None else f"{frame.permitted_kmh:.0f}{braking}")
+
+    stop = Group(Text("No stop ahead", "dim"))
+    if call := next(iter(frame.timetable), None):
+        due = "" if call.arrive_s is None else f" {clock_text(call.arrive_s)}"
+        stop = Group(
+            _line(("Stop " if call.stops else "Pass ", "dim"), (printable(call.name), "bold")),
+            _line((distance_text(call.position_m - frame.position_m), "bold cyan"), due),
+            _line(
+                (
+                    "" if call.stops or frame.stop_m is None else f"Stop in {distance_text(frame.stop_m)}",
+                    "dim",
+                )
+            ),
+        )
+    row = Table.grid(padding=(0, 2), expand=True)
+    for width, ratio in (21, None), (None, 7), (None, 5):
+        row.add_column(width=width, ratio=ratio, no_wrap=True)
+    row.add_row(big_number(f"{abs(frame.speed_kmh):5.1f}", " km/h", _speed_colour(frame)), limits, stop)
+    return row
+
+
+def _gauges(frame: CabFrame, width: int) -> Table:
+    notches, bar_width = frame.train.notches, width - 22
+    top_kmh = frame.train.top_speed_kmh * 1.1
+    marks = {
+        kmh / top_kmh: colour
+        for kmh, colour in ((frame.permitted_kmh, "yellow"), (frame.limit_kmh, "red"))
+        if kmh is not None
+    }
+    powers = [power_label(notch) for notch in range(-notches.dynamic, notches.power + 1)]
+    brakes = [brake_label(notch, notches) for notch in range(notches.emergency + 1)]
+    gauges = Table.grid(padding=(0, 1))
+    gauges.add_column(style="dim", width=8)
+    gauges.add_column(width=bar_width, no_wrap=True)
+    gauges.add_column(justify="right", width=11, no_wrap=True)
+    gauges.add_row("Speed", bar(abs(frame.speed_kmh) / top_kmh, bar_width, _speed_colour(frame), marks), "")
+    gauges.add_row(
+        "Power",
+        ladder(powers, frame.power + notches.dynamic, "cyan", bar_width),
+        {1: "forward", 0: "neutral", -1: "reverse"}[frame.reverser],
+    )
+    emergency = frame.brake > notches.brake
+    gauges.add_row(
+        "Brake",
+        ladder(brakes, frame.brake, "red" if emergency else "yellow", bar_width),
+        f"{frame.current_a:.0f} A",
+    )
+    gauges.add_row(
+        "Cylinder",
+        bar(frame.cylinder_kpa / 500, bar_width, "dark_orange", {}),
+        f"{frame.cylinder_kpa:.0f} kPa",
+    )
+    return gauges
+
+
+def _lamps(frame: CabFrame) -> Text:
+    lamps = _line()
+    for bit, (label, colour) in LAMPS.items():
+        lamps.append(f" {label} ", f"bold black on {colour}" if frame.lamps & bit else "grey42 on grey15")
+        lamps.append(" ")
+    if signal := next((marker for marker in frame.ahead if marker.kind == "signal"), None):
+        colour = "green" if signal.kmh is None else "yellow" if signal.kmh else "red"
+        aspect = f"{signal.kmh:.0f} " if signal.kmh else ""
+        lamps.append_text(
+            _line((f" ● {aspect}", colour), distance_text(signal.position_m - frame.position_m))
+        )
+    return lamps
+
+
+def _keys(functions: dict[str, str]) -> Text:
+    text = Text()
+    for label, group in KEY_GROUPS.items():
+        keys = [
+            KEY_SYMBOLS.get(key, key) for wanted in group for key, does in functions.items() if does == wanted
+        ]
+        if keys:  # joined by no-break spaces, so that a line never parts a key from its label
+            text.append(printable(" ".join(keys)).replace(" ", "⠀"), "bold")
+            text.append(f" {label}".replace(" ", "⠀") + "  ", "dim")
+    return text or Text("Ctrl-C quits", "dim")
+
+
+def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
+    frame, width = screen.frame, max(min(size.width, MAX_WIDTH), 50)
+    inside = width - 4
+    parts: list[RenderableType] = [_figures(frame), Text(), _gauges(frame, inside), _lamps(frame)]
+    if frame.couplers:
+        parts.append(coupler_strip(frame.couplers, inside))
+    else:
+        parts.insert(3, Text())
+    if frame.fault:
+        parts.append(Text(printable(frame.notice), "bold white on red"))
+    else:
+        parts.append(
+            _line((printable(frame.notice), "yellow") if frame.notice else (printable(frame.cue), "cyan"))
+        )
+    parts.append(Text(printable(frame.report or screen.note)))
+    devices = [
+        Text.assemble(
+            ("● ", "green" if device.connected else "red"),
+            (printable(device.name), "bold"),
+            (f" {device.handles} " if device.handles else " ", "cyan"),
+            (printable(device.state), "dim" if device.connected else ""),
+        )
+        for device in screen.devices
+    ]
+    title = Text(printable(f"{frame.train.name} · {frame.route} · {clock_text(frame.clock_s)}"), "bold")
+    cab = Panel(Group(*parts), title=title, width=width, border_style="red" if frame.fault else "grey50")
+    return Group(
+        cab,
+        *devices,
+        *([Text(printable(screen.note))] if frame.report and screen.note else []),
+        _keys(screen.keys),
+    )

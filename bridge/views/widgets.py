@@ -1,0 +1,55 @@
+"""Small drawings in text."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_DIGITS = {
+    "0": ("┏━┓", "┃ ┃", "┗━┛"),
+    "1": (" ┓ ", " ┃ ", " ┻ "),
+    "2": ("┏━┓", "┏━┛", "┗━╸"),
+    "3": ("╺━┓", " ━┫", "╺━┛"),
+    "4": ("╻ ╻", "┗━┫", "  ╹"),
+    "5": ("┏━╸", "┗━┓", "╺━┛"),
+    "6": ("┏━╸", "┣━┓", "┗━┛"),
+    "7": ("╺━┓", "  ┃", "  ╹"),
+    "8": ("┏━┓", "┣━┫", "┗━┛"),
+    "9": ("┏━┓", "┗━┫", "╺━┛"),
+    " ": ("   ", "   ", "   "),
+}
+
+
+def big_number(number: str, unit: str, style: str) -> Text:
+    """The whole part three rows high, with the number in plain figures and its unit beside it."""
+    whole = number.partition(".")[0]
+    rows = ["".join(_DIGITS[digit][row] for digit in whole) for row in range(3)]
+    return Text.assemble(("\n".join(rows), f"bold {style}"), (f" {number.strip()}", style), (unit, "dim"))
+
+
+def bar(share: float, width: int, colour: str, marks: Mapping[float, str]) -> Text:
+    """`marks` gives the colour of a line at each of some other shares."""
+    whole, eighths = divmod(round(min(max(share, 0), 1) * width * 8), 8)
+    cells = [
+        (glyph, f"{colour} on grey15") for glyph in ("█" * whole + _EIGHTHS[eighths]).ljust(width)[:width]
+    ]
+    for at, mark_colour in marks.items():
+        if (cell := int(at * width)) < width:
+            cells[cell] = ("┃", f"bold {mark_colour} on {colour if cell < whole else 'grey15'}")
+    return Text.assemble(*cells)
+
+
+def ladder(labels: list[str], current: int, colour: str, width: int) -> Text:
+    pad = " " if sum(len(label) + 2 for label in labels) <= width else ""
+    return Text.assemble(
+        *(
+            (f"{pad}{label} ", f"bold black on {colour}" if index == current else "grey50")
+            for index, label in enumerate(labels)
+        )
+    )
+
+
+def distance_text(metres: float) -> str:
+    if abs(metres) < 10:
+        return f"{metres:.2f} m"
+    return f"{metres:.0f} m" if metres < 3000 else f"{metres / 1000:.1f} km"
