@@ -114,3 +114,12 @@ def summit_run_in_kn(notches: list[int]) -> float:
     for notch in notches:
         hold(model, Demand(notch, 0), 6)
     return hold(model, Demand(notches[-1], 0), 54).peak_buff_kn
+
+
+# A run-in, a squeeze, a run-out and a blow, for checking the integrator's step.
+PEAK_FORCES: dict[str, Callable[[], float]] = {
+    "air brake": lambda: peak_kn(hold(rolling(25), FULL_SERVICE, 15)),
+    "dynamic brake": lambda: peak_kn(hold(rolling(25), FULL_DYNAMIC, 25)),
+    "throttle": lambda: peak_kn(hold(rolling(25, "bunched"), FULL_POWER, 15)),
+    "impact": lambda: impact_kn(2.24),
+}

@@ -32,13 +32,21 @@ ARRIVING_MS = 1.0
 ROLLING_BACK_MS = -0.3
 
 
-def affordable_notch(train: FreightTrain, speed_ms: float, hill_ms2: float) -> int:
-    """The most throttle that the drawbar can afford. The budget stretches for a hill that would stall us."""
-    cars_t = train.cars * train.car_t
-    hill_kn = HILL_RESERVE * cars_t * (hill_ms2 + resistance_ms2(0.0))
-    budget_kn = min(max(USUAL_BUDGET * train.knuckle_kn, hill_kn), STALLING_BUDGET * train.knuckle_kn)
-    notch_1_kn = train.locomotives * train.effort_kn(1, speed_ms) * cars_t / train.mass_t
-    return max(notch for notch in range(NOTCHES.power + 1) if notch * notch_1_kn <= budget_kn)
+def affordable_notch(model: FreightModel) -> int:
+    """The most throttle that every coupler can afford. A hill that would stall us raises the budget."""
+    train, masses_t = model.train, model.chain.masses_t
+    # From each vehicle to the tail: the share of the train's mass, and how hard the hill pulls it back.
+    shares = masses_t[::-1].cumsum() / train.mass_t
+    hanging_kn = -(masses_t * model.gravity_ms2)[::-1].cumsum()
+    hill_kn = hanging_kn[-1]
+    climbing_kn = HILL_RESERVE * (hill_kn + train.mass_t * resistance_ms2(0.0)) * shares[train.cars - 1]
+    budget_kn = min(max(USUAL_BUDGET * train.knuckle_kn, climbing_kn), STALLING_BUDGET * train.knuckle_kn)
+
+    for notch in range(NOTCHES.power, 0, -1):
+        spare_kn = train.locomotives * train.effort_kn(notch, model.speed_kmh / KMH_PER_MS) - hill_kn
+        if (hanging_kn + shares * spare_kn)[: train.cars].max(initial=0) <= budget_kn:
+            return notch
+    return 0
 
 
 def holding_notch(train: FreightTrain, hill_ms2: float) -> int:
@@ -69,7 +77,7 @@ class Engineer:
         model = self._model
         stop_m, box_from_m = self._next_stop()
         forecast = Forecast(model, self._line, stop_m)
-        affordable = affordable_notch(model.train, forecast.speed_ms, forecast.hill_ms2)
+        affordable = affordable_notch(model)
         lever = min(self._lever, affordable)
         if lever < 0:  # ATC may have set more than we did, and the ratchet keeps it
             lever = max(min(lever, -ceil(model.brake.notch)), -NOTCHES.brake)

@@ -44,7 +44,8 @@ class Forecast:
         under = ceil(model.info.length_m / CELL_M)
         ahead = ceil((abs(self.speed_ms) + 10) * HORIZON_S / CELL_M)
         self._head_cell = round(model.position_m / CELL_M)
-        grades = model.profile.permille_at(CELL_M * (self._head_cell + np.arange(1 - under, ahead)))
+        cells = np.arange(self._head_cell + 1 - under, self._head_cell + ahead, dtype=np.float64)
+        grades = model.profile.permille_at(cells * CELL_M)
         heights = np.concatenate([[0], grades.cumsum()])
         mean = (heights[under:] - heights[:-under]) / under
         on_climb = mean > CLIMB_PERMILLE

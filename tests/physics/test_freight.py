@@ -14,10 +14,9 @@ from benchmarks.freight_trials import (
     FULL_POWER,
     FULL_SERVICE,
     LEVEL,
+    PEAK_FORCES,
     grade,
     hold,
-    impact_kn,
-    peak_kn,
     rolling,
     seconds_until,
     ticks,
@@ -37,16 +36,7 @@ def test_loading_a_train_file_does_not_import_numpy():
     subprocess.run([sys.executable, "-c", check], check=True)
 
 
-@pytest.mark.parametrize(
-    "trial",
-    [
-        lambda: peak_kn(hold(rolling(25), FULL_SERVICE, 15)),
-        lambda: peak_kn(hold(rolling(25), FULL_DYNAMIC, 25)),
-        lambda: peak_kn(hold(rolling(25, "bunched"), FULL_POWER, 15)),
-        lambda: impact_kn(2.24),
-    ],
-    ids=["air brake", "dynamic brake", "run-out", "impact"],
-)
+@pytest.mark.parametrize("trial", PEAK_FORCES.values(), ids=list(PEAK_FORCES))
 def test_halving_the_substep_hardly_moves_the_peak_force(trial, monkeypatch):
     usual_kn, substeps = trial(), rolling(0).chain.substeps
     monkeypatch.setattr(freight_model, "substeps_for", lambda _: 2 * substeps)
@@ -104,6 +94,13 @@ def test_emergency_empties_the_pipe_brakes_harder_and_cuts_power_until_released(
     _, pipe_kpa, current_a = hold(model, FULL_POWER, 1).gauges()
     assert pipe_kpa == approx(620.5, abs=0.1)
     assert current_a > 0
+
+
+def test_the_dynamic_brake_builds_over_ten_seconds_and_holds_in_emergency():
+    model = rolling(25, train=SHORT)
+    half_a, full_a, later_a = (hold(model, Demand(-8, 9), seconds).gauges()[2] for seconds in (5, 5, 2))
+    assert [2 * half_a, later_a] == approx([full_a, full_a])
+    assert full_a < 0
 
 
 @pytest.mark.parametrize("reverser", [-1, 0, 1])

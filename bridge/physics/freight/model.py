@@ -63,11 +63,13 @@ class FreightModel(TrainModel):
         brake.step(demand.brake)
 
         speed_ms = chain.speeds_ms.item(0)
-        wanted = 0 if brake.in_emergency or not demand.reverser else demand.power
+        wanted = demand.power if demand.reverser else 0
+        if brake.in_emergency:  # it cuts traction, and leaves the dynamic brake
+            wanted = min(wanted, 0)
         self._notch = max(wanted, min(self._notch, 0) - NOTCHES.dynamic * TICK_S / DYNAMIC_BUILD_S)
         self._effort_kn = train.effort_kn(self._notch, speed_ms)
         direction = demand.reverser if wanted > 0 else copysign(1, speed_ms)
-        push_ms2 = self._gravity_ms2.copy()
+        push_ms2 = self.gravity_ms2.copy()
         push_ms2[: train.locomotives] += direction * self._effort_kn / train.locomotive_t
         friction_ms2 = shoe_force(brake.cylinders) * (train.service_kmhs / KMH_PER_MS) + self._resistance_ms2
 
@@ -79,7 +81,7 @@ class FreightModel(TrainModel):
     def _survey(self) -> None:
         middles_m = self.position_m - self.behind_head_m
         middles_m[1:] -= self.chain.stretches_m.cumsum()
-        self._gravity_ms2 = self.profile.permille_at(middles_m) * (-GRAVITY_MS2 / 1000)
+        self.gravity_ms2 = self.profile.permille_at(middles_m) * (-GRAVITY_MS2 / 1000)
         self._resistance_ms2 = resistance_ms2(self.chain.speeds_ms)
 
     def _note_damage(self) -> None:
