@@ -2,22 +2,38 @@
 
 import argparse
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from bridge.errors import printable
+from bridge.cli.options import add_config_option, load_catalogue, number
+from bridge.config import MAX_DURATION_S, load_config
+from bridge.daemon.wiring import wire
+from bridge.displays.protocols import protocols
+from bridge.errors import printable, suggest
 from bridge.files.writing import write_atomically
 from bridge.firmware import sources
-from bridge.firmware.toolchain import BOARDS, Toolchain, flashable_port
+from bridge.firmware.port import open_port
+from bridge.firmware.sweep import Sweep
+from bridge.firmware.sweep_pattern import FULL_SCALE, sweep_frame
+from bridge.firmware.toolchain import BOARDS, Toolchain
+
+
+def _reading(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    if name not in FULL_SCALE:
+        raise argparse.ArgumentTypeError(f"there is no reading {name!r}. {suggest(name, FULL_SCALE)}")
+    return name, number(0, 9999)(value)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
-    export, build, flash = (
+    export, build, flash, sweep = (
         actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         for name, summary in {
             "export": "copy the library and the sketches to an Arduino sketchbook",
             "build": "compile a sketch",
             "flash": "compile a sketch and write it to a board",
+            "sweep": "run every gauge up and down, with no controller",
         }.items()
     )
 
@@ -44,6 +60,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     build.add_argument("--output", metavar="FILE", type=Path, help="keep the image, in Intel hex")
     flash.set_defaults(action=_flash)
     flash.add_argument("port", metavar="PORT", help="such as /dev/ttyACM0")
+
+    sweep.set_defaults(action=_sweep)
+    sweep.add_argument("display", metavar="[PROTOCOL:]PORT[@BAUD]")
+    tops = ", ".join(f"{name}={top:g}" for name, top in FULL_SCALE.items())
+    for option, summary in {
+        "--top": f"how high a reading goes; default: {tops}",
+        "--hold": "keep a reading still, and the others at zero",
+    }.items():
+        sweep.add_argument(
+            option, type=_reading, action="append", default=[], metavar="NAME=VALUE", help=summary
+        )
+    sweep.add_argument(
+        "--duration", type=number(0.01, MAX_DURATION_S), metavar="SECONDS", help="stop after this"
+    )
+    add_config_option(sweep)
 
 
 def main(arguments: argparse.Namespace) -> None:
@@ -81,10 +112,23 @@ def _build(arguments: argparse.Namespace) -> None:
 
 
 def _flash(arguments: argparse.Namespace) -> None:
-    sketch, port = sources.find_sketch(arguments.sketch), flashable_port(arguments.port)
+    sketch, board = sources.find_sketch(arguments.sketch), BOARDS[arguments.board]
+    port = Path(arguments.port).absolute()  # avrdude reads some bare names as other than a file
+    with open_port(str(port), board.bootloader_baud):
+        pass  # avrdude would ignore a running daemon's lock, and fail with no word of why
     with tempfile.TemporaryDirectory() as folder:
-        toolchain = Toolchain(BOARDS[arguments.board], Path(folder), flashing=True)
+        toolchain = Toolchain(board, Path(folder), flashing=True)
         _compile(toolchain, sketch)
         _say(f"Flashing {port}")
         toolchain.flash(sketch, port)
     _say(f"Flashed and verified. To test the gauges: cabbridge firmware sweep {port}")
+
+
+def _sweep(arguments: argparse.Namespace) -> None:
+    config = load_config(arguments.config)
+    (wanted,) = wire((), [arguments.display], load_catalogue(config), protocols(config.bids, config.template))
+    assert wanted.display
+    frame_at = partial(sweep_frame, tops=dict(arguments.top), held=dict(arguments.hold))
+    with open_port(wanted.path, wanted.baud) as port:
+        _say(f"Sweeping {wanted.path}. Steppers first home against their stops. Ctrl-C ends it.")
+        Sweep(port, wanted.baud, wanted.display.start, frame_at, _say).run(arguments.duration)

@@ -1,50 +1,62 @@
-"""A made-up run that exercises every gauge and lamp, for a dashboard with no controller."""
+"""Plays made-up frames to one board."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from contextlib import suppress
 
-from bridge.frame import LAMP_BITS, CabFrame, Couplers, TrainInfo
-from bridge.handles import Notches
+from bridge.displays.cab_line import CabLine
+from bridge.displays.display import Display
+from bridge.errors import UserError
+from bridge.frame import CabFrame
+from bridge.links.link import Link
+from bridge.links.outbox import Outbox
+from bridge.loop import Loop
+from bridge.wire import LineSplitter, seal, unseal
 
-TICKS_PER_S = 60
-# Up and down again. A stepper needs 2.5 s to cross its dial, so it keeps up with ease.
-PERIOD_S = 12
-
-FULL_SCALE: dict[str, float] = {
-    "speed": 160,  # km/h
-    "limit": 160,
-    "atc": 160,
-    "distance": 999,  # m
-    "cylinder": 500,  # kPa
-    "pipe": 500,
-    "current": 999,  # A
-    "coupler": 2000,  # kN
-}
-_NOTCHES = Notches(power=5, brake=8)
+# A board that did not reboot when its port opened has neither said who it is nor homed its needles.
+_GREETING = seal("Q") + seal("Z")
 
 
-def sweep_frame(tick: int, tops: Mapping[str, float], held: Mapping[str, float]) -> CabFrame:
-    """Each reading rises to its top and falls while the lamps take turns. Holding any stills the rest."""
-    time_s = tick / TICKS_PER_S
-    share = 0.0 if held else 1 - abs(1 - 2 * (time_s % PERIOD_S) / PERIOD_S)
-    tops = {**FULL_SCALE, **tops}
-    reading = {name: held.get(name, top * share) for name, top in tops.items()}
-    lamps = list(LAMP_BITS.values())
-    return CabFrame(
-        train=TrainInfo("sweep", _NOTCHES, tops["speed"], cars=1, length_m=20),
-        tick=tick,
-        speed_kmh=reading["speed"],
-        power=round(_NOTCHES.power * share),
-        brake=round(_NOTCHES.emergency * share),
-        limit_kmh=reading["limit"],
-        atc_kmh=reading["atc"],
-        next_limit_kmh=reading["limit"],
-        next_limit_m=reading["distance"],
-        permitted_kmh=reading["limit"],
-        braking_m=reading["distance"],
-        stop_m=reading["distance"],
-        cylinder_kpa=reading["cylinder"],
-        pipe_kpa=reading["pipe"],
-        current_a=reading["current"],
-        lamps=0 if held else lamps[int(time_s) % len(lamps)],
-        couplers=Couplers(reading["coupler"], reading["coupler"], [], [], []),
-    )
+class Sweep:
+    def __init__(
+        self,
+        port: Link,
+        baud: int,
+        start_display: Callable[[float], Display],
+        frame_at: Callable[[int], CabFrame],
+        say: Callable[[str], None],
+    ) -> None:
+        self._port, self._frame_at, self._say = port, frame_at, say
+        self._loop, self._outbox, self._lines = Loop(), Outbox(port, baud), LineSplitter()
+        self._display = start_display(self._loop.now_s())
+        self._greeting = _GREETING if isinstance(self._display, CabLine) else b""
+        self._introduced = False
+
+    def run(self, duration_s: float | None) -> None:
+        self._loop.watch(self._port.fileno(), self._read)
+        with self._loop.stopped_by_signals():
+            self._loop.run(self._show, duration_s)
+
+    def _show(self) -> None:
+        now_s = self._loop.now_s()
+        with suppress(OSError):  # a port that has gone turns readable, and `_read` reports it
+            if self._outbox.has_room(now_s) and (
+                data := self._display.show(self._frame_at(self._loop.ticks), now_s)
+            ):
+                self._outbox.send(self._greeting + data, now_s)
+                self._greeting = b""
+
+    def _read(self) -> None:
+        now_s = self._loop.now_s()
+        try:
+            data = b"".join(self._port.read())
+            if reply := self._display.receive(data, self._frame_at(self._loop.ticks), now_s):
+                self._outbox.send(reply, now_s)
+        except OSError as error:
+            raise UserError(
+                "The board was unplugged. If you did not do it, check its cable and power."
+            ) from error
+        for line in self._lines.split(data):
+            match unseal(line):
+                case ["I", version, role, name, *_] if not self._introduced:
+                    self._introduced = True
+                    self._say(f"The board is {name} (role: {role}; protocol version {version})")

@@ -1,6 +1,5 @@
 """Building and flashing with whichever Arduino tools are installed."""
 
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -113,15 +112,3 @@ class Toolchain:
             "and check --board: many Nanos need nano-old."
         )
         _run(command, self._output, _UPLOAD_TIMEOUT_S, failure)
-
-
-def flashable_port(name: str) -> Path:
-    """Checked before the build, so that a slip costs no wait. avrdude also takes names that are no port."""
-    port = Path(name).absolute()
-    if not port.is_char_device():
-        raise UserError(
-            f"{name} is not a serial port. Plug the board in; `cabbridge devices` lists the ports."
-        )
-    if not os.access(port, os.R_OK | os.W_OK):
-        raise UserError(f"You may not open {name}. Run `sudo usermod -aG dialout $USER` and log in again.")
-    return port

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from bridge.wire import seal
 from tests.firmware.uno import DIRECTION
+from tests.rig import STATE_FIELDS
 
 GLYPHS = {
     "": " ",
@@ -21,10 +22,6 @@ GLYPHS = {
     "abcdefg": "8",
     "abcdfg": "9",
 }
-STATE_FIELDS = (
-    *("seq", "speed", "limit", "atc", "power", "brake", "next_limit", "next_limit_m", "stop", "cylinder"),
-    *("pipe", "current", "lamps", "fault", "permitted", "braking", "draft", "buff"),
-)
 
 
 def state(**fields):

@@ -2,12 +2,14 @@
 
 import subprocess
 from pathlib import Path
+from select import select
 
 import pytest
 
 from bridge.cli.main import main
 from bridge.firmware.toolchain import DEBIAN_HARDWARE
 from tests.firmware.parts import FourPinMotor, state
+from tests.rig import Board, daemon
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +53,12 @@ def bootloader(avr_tools, tmp_path):
     subprocess.run(["avr-gcc", *options, "-o", "boot.elf", source], check=True)
     subprocess.run(["avr-objcopy", "-j", ".text", "-O", "ihex", "boot.elf", "boot.hex"], check=True)
     return tmp_path / "boot.hex"
+
+
+@pytest.fixture
+def port():
+    with Board() as silent:
+        yield silent.path
 
 
 def write_sketch(name, parts):
@@ -115,7 +123,7 @@ def test_a_needle_on_the_wrong_pin_stops_the_build(firmware, avr_tools):
 
 def test_flashing_through_the_bootloader(firmware, board, bootloader):
     uno = board(bootloader)
-    with uno.plugged_in(reset_until_spoken_to=True) as port:
+    with uno.plugged_in(ready_to_boot=lambda port: select([port], [], [], 0)[0]) as port:
         status, printed = firmware("flash", "speedometer", port)
     assert status == 0, printed
 
@@ -134,8 +142,8 @@ def test_flashing_through_the_bootloader(firmware, board, bootloader):
         (["build", "spedometer"], "Did you mean 'Speedometer'?"),
         (["build", "nowhere/mine.ino"], "nowhere/mine.ino"),
         (["build", "loose.ino"], "in a folder named loose"),
-        (["flash", "FullCab", "absent"], "absent is not a serial port"),
-        (["flash", "FullCab", "loose.ino"], "loose.ino is not a serial port"),
+        (["flash", "FullCab", "absent"], "absent is not there"),
+        (["flash", "FullCab", "loose.ino"], "loose.ino does not open as a serial device"),
         (["export", "loose.ino"], "Cannot write loose.ino/"),
     ],
 )
@@ -145,17 +153,24 @@ def test_mistakes_are_named(firmware, words, message):
     assert status == 1 and message in printed
 
 
-def test_missing_tools_are_named(firmware, tools):
+def test_a_port_that_the_daemon_has_is_not_flashed(firmware, port):
+    with daemon("run", "--route", "flat", "--display", port) as running:
+        running.wait_to_say("connected")
+        status, printed = firmware("flash", "Speedometer", port)
+    assert status == 1 and f"{port} is busy" in printed
+
+
+def test_missing_tools_are_named(firmware, tools, port):
     status, printed = firmware("build", "FullCab")
     assert status == 1 and "sudo apt install arduino-builder" in printed and "avrdude" not in printed
-    assert "avrdude" in firmware("flash", "FullCab", "/dev/null")[1]
+    assert "avrdude" in firmware("flash", "FullCab", port)[1]
 
 
-def test_arduino_cli_serves_where_debians_tools_are_missing(firmware, tools):
+def test_arduino_cli_serves_where_debians_tools_are_missing(firmware, tools, port):
     """Against a stand-in that fails to upload, since Debian 12 has no arduino-cli."""
     (tools / "arduino-cli").write_text('#!/bin/sh\necho "$@"\n[ "$1" = compile ]\n')
     (tools / "arduino-cli").chmod(0o755)
-    status, printed = firmware("flash", "Levers", "/dev/null", "--board", "nano-old")
+    status, printed = firmware("flash", "Levers", port, "--board", "nano-old")
     assert "compile --fqbn arduino:avr:nano:cpu=atmega328old --library " in printed
-    assert "upload --verify --fqbn arduino:avr:nano:cpu=atmega328old --port /dev/null --input-dir " in printed
-    assert status == 1 and "/dev/null was not flashed" in printed
+    assert f"upload --verify --fqbn arduino:avr:nano:cpu=atmega328old --port {port} --input-dir " in printed
+    assert status == 1 and f"{port} was not flashed" in printed

@@ -204,8 +204,8 @@ def test_max7219_digits_show_values_and_faults_and_recover_from_noise(board):
     uno.run(0.05)
     assert (digits.text, digits.registers[10]) == ("--------", 3)
     for line, text in (
-        (state(stop=98765), "   9876.5"),
-        (state(stop=-4), "     -0.4"),
+        (state(stop_dm=98765), "   9876.5"),
+        (state(stop_dm=-4), "     -0.4"),
         (state(fault=1), "     E 1"),
     ):
         digits.registers = dict.fromkeys(range(16), 0xFF)

@@ -226,5 +226,5 @@ def test_four_digits_show_what_fits(parse):
         5678: "567.8",
         234: " 23.4",
     }
-    lines = parse(b"".join(state(stop=tenths) for tenths in shown) + state(stop=5, fault=2))
+    lines = parse(b"".join(state(stop_dm=tenths) for tenths in shown) + state(stop_dm=5, fault=2))
     assert [line.digits for line in lines] == [*shown.values(), " E 2"]

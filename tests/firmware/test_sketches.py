@@ -1,11 +1,13 @@
 """What a builder reads beside each sketch agrees with the sketch."""
 
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from bridge.firmware.sources import shipped_sketches
+from bridge.firmware.toolchain import BOARDS, Toolchain
 from tests.firmware.uno import A0, DIRECTION
 from tests.firmware.wiring import draw, pin_table
 
@@ -37,3 +39,14 @@ def test_the_pin_table_lists_just_the_pins_that_the_board_uses(board, name):
 
     listed = (re.fullmatch(r"([AD])(\d+)", wire.pin) for wire in pin_table(shipped_sketches()[name]))
     assert used - {13} == {int(pin[2]) + (A0 if pin[1] == "A" else 0) for pin in listed if pin}
+
+
+def test_the_manuals_code_compiles(avr_tools, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/dashboard.md").read_text()
+    blocks = re.findall(r"```cpp\n(.*?)```", manual, re.DOTALL)
+    lines = re.findall(r"^\|[^|]+\| `(.*?;)` \|", manual, re.MULTILINE)
+    assert len(blocks) > 1 and len(lines) > 10
+    sketch = tmp_path / "Manual/Manual.ino"
+    sketch.parent.mkdir()
+    sketch.write_text("\n".join(blocks + lines))
+    assert "Sketch uses" in Toolchain(BOARDS["nano"], tmp_path, flashing=False).build(sketch)

@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import select
 import struct
 import threading
 import time
@@ -103,16 +102,16 @@ class Uno:
         self._call("free")
 
     @contextmanager
-    def plugged_in(self, reset_until_spoken_to=False):
+    def plugged_in(self, ready_to_boot=lambda descriptor: True):
         """Runs in real time behind a pty, whose path it yields.
 
-        A pty has no DTR line with which avrdude could reset the board, so its first byte can stand in.
+        A pty has no DTR line to reset the board, so it stays in reset until `ready_to_boot` says otherwise.
         """
         ours, theirs = os.openpty()
         tty.setraw(theirs)
         os.set_blocking(ours, False)
         stop = threading.Event()
-        thread = threading.Thread(target=self._serve, args=(ours, stop, reset_until_spoken_to))
+        thread = threading.Thread(target=self._serve, args=(ours, stop, ready_to_boot))
         thread.start()
         try:
             yield os.ttyname(theirs)
@@ -122,9 +121,9 @@ class Uno:
             os.close(ours)
             os.close(theirs)
 
-    def _serve(self, port, stop, in_reset):
-        while in_reset and not stop.is_set():
-            in_reset = not select.select([port], [], [], 0.05)[0]
+    def _serve(self, port, stop, ready_to_boot):
+        while not stop.is_set() and not ready_to_boot(port):
+            time.sleep(0.01)
         passed_on = len(self.output)
         due_s = time.monotonic()
         while not stop.is_set():

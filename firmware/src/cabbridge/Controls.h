@@ -30,8 +30,8 @@ class Contact {
   bool closed_ = false;
 };
 
-// The buttons that the host knows without being told. Key(4) to Key(15) are free to map.
-enum class Key : uint8_t { Horn, Doors, Acknowledge, Pause };
+// The buttons that the host knows without being told. Key(5) to Key(15) are free to map.
+enum class Key : uint8_t { Horn, Doors, Acknowledge, Pause, Resync };
 
 class Button : public Control {
  public:

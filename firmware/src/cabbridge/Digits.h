@@ -11,7 +11,11 @@ namespace cab {
 class Tm1637Digits : public Indicator {
  public:
   Tm1637Digits(Value value, uint8_t clockPin, uint8_t dataPin, uint8_t decimals = 0, uint8_t brightness = 4)
-      : value_(value), clock_(clockPin), data_(dataPin), decimals_(decimals), brightness_(min(brightness, 7)) {}
+      : value_(value),
+        clock_(clockPin),
+        data_(dataPin),
+        decimals_(decimals),
+        brightness_(min(brightness, 7)) {}
   void begin() override;
   void show(const State &state) override;
   void poll(uint32_t nowUs) override;

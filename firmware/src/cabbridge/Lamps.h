@@ -55,8 +55,14 @@ class LimitRing : public Indicator {
  public:
   // The array must be a global, in rising order.
   template <size_t COUNT>
-  LimitRing(Value value, const uint16_t (&limitsKmh)[COUNT], uint8_t dataPin, uint8_t clockPin, uint8_t latchPin)
-      : value_(value), limitsKmh_(limitsKmh), count_(COUNT), data_(dataPin), clock_(clockPin), latch_(latchPin) {
+  LimitRing(Value value, const uint16_t (&limitsKmh)[COUNT], uint8_t dataPin, uint8_t clockPin,
+            uint8_t latchPin)
+      : value_(value),
+        limitsKmh_(limitsKmh),
+        count_(COUNT),
+        data_(dataPin),
+        clock_(clockPin),
+        latch_(latchPin) {
     static_assert(COUNT <= 64, "A LimitRing has at most 64 lamps");
   }
   void begin() override;

@@ -14,7 +14,7 @@ const uint16_t WRITE_EVERY_US = 2000;
 // The chip has the point in bit 7 too, but segments A to G in bits 6 to 0.
 uint8_t inChipOrder(uint8_t segments) {
   uint8_t reordered = segments >> 7;
-  for (uint8_t segment = 0; segment < 7; segment++, segments >>= 1) reordered = reordered << 1 | (segments & 1);
+  for (uint8_t segment = 0; segment < 7; segment++) reordered = reordered << 1 | bitRead(segments, segment);
   return reordered;
 }
 

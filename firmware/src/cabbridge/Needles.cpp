@@ -16,8 +16,9 @@ void MeterNeedle::moveTo(float percent) { analogWrite(pin_, lround(constrain(per
 void ServoNeedle::begin() {
   // Fast PWM up to ICR1, from the clock divided by 8. The other pin's output is left as it is.
   TCCR1A = (TCCR1A & (_BV(COM1A1) | _BV(COM1B1))) | _BV(WGM11);
-  ICR1 = SERVO_FRAME_US * TIMER_TICKS_PER_US - 1;
-  TCCR1B = _BV(WGM13) | _BV(WGM12) | _BV(CS11);
+  TCCR1B = _BV(WGM13) | _BV(WGM12);
+  ICR1 = SERVO_FRAME_US * TIMER_TICKS_PER_US - 1;  // writable only once the mode is set
+  TCCR1B |= _BV(CS11);
   pinMode(pin_, OUTPUT);
 }
 

@@ -26,7 +26,9 @@ void Stepper::home() {
   position_ = (motor_.sweepSteps / CYCLE_STEPS + 1) * CYCLE_STEPS + position_ % CYCLE_STEPS;
 }
 
-void Stepper::moveTo(float angle) { target_ = lround(constrain(angle, 0, motor_.sweepDegrees) * stepsPerDegree_); }
+void Stepper::moveTo(float angle) {
+  target_ = lround(constrain(angle, 0, motor_.sweepDegrees) * stepsPerDegree_);
+}
 
 void Stepper::poll(uint32_t nowUs) {
   const uint16_t goal = homing_ ? 0 : target_;

@@ -37,7 +37,8 @@ struct Uno {
   int event_count;
 };
 
-static const struct { char name; int first_pin, pin_count; } PORTS[] = {{'D', 0, 8}, {'B', 8, 6}, {'C', 14, 6}};
+static const struct { char name; int first_pin, pin_count; } PORTS[] = {
+    {'D', 0, 8}, {'B', 8, 6}, {'C', 14, 6}};
 static const struct { int pin; char timer; int comparator, control, connected; } PWM[PWM_COUNT] = {
     {5, '0', 1, 0x44, 0x20}, {9, '1', 0, 0x80, 0x80}, {10, '1', 1, 0x80, 0x20}};
 
@@ -132,7 +133,8 @@ Uno *uno_new(const char *hex_path) {
       watch(uno, device, bit, on_port_pin, PORTS[port].first_pin + bit);
   }
   for (int n = 0; n < PWM_COUNT; n++)
-    watch(uno, AVR_IOCTL_TIMER_GETIRQ(PWM[n].timer), TIMER_IRQ_OUT_COMP + PWM[n].comparator, on_output, PWM[n].pin);
+    watch(uno, AVR_IOCTL_TIMER_GETIRQ(PWM[n].timer), TIMER_IRQ_OUT_COMP + PWM[n].comparator, on_output,
+          PWM[n].pin);
   uno_reset(uno);
   return uno;
 }
@@ -177,7 +179,8 @@ void uno_ground(Uno *uno, int pin, int closed) {
   avr_ioport_state_t inside;
   avr_ioctl(uno->avr, AVR_IOCTL_IOPORT_SET_EXTERNAL(name), &outside);
   avr_ioctl(uno->avr, AVR_IOCTL_IOPORT_GETSTATE(name), &inside);
-  avr_raise_irq(avr_io_getirq(uno->avr, AVR_IOCTL_IOPORT_GETIRQ(name), bit), !closed && inside.port >> bit & 1);
+  int level = !closed && inside.port >> bit & 1;
+  avr_raise_irq(avr_io_getirq(uno->avr, AVR_IOCTL_IOPORT_GETIRQ(name), bit), level);
 }
 
 void uno_set_millivolts(Uno *uno, int analog_input, int millivolts) {
