@@ -43,16 +43,20 @@ def test_momentum_is_conserved_even_through_a_break(vehicles, knuckle_kn):
     assert chain.masses_t @ chain.speeds_ms == approx(sum(mass * speed for mass, speed in vehicles), abs=1e-8)
 
 
-@settings(max_examples=25)
-@given(vehicles)
-def test_couplers_never_add_energy(vehicles):
-    chain = chain_of(*zip(*vehicles, strict=True), knuckle_kn=1e9)
+@pytest.mark.parametrize("seed", range(20))
+def test_couplers_never_add_energy(seed):
+    random = np.random.default_rng(seed)
+    count = random.integers(2, 12)
+    chain = chain_of(random.uniform(20, 200, count), random.uniform(-1.5, 1.5, count), knuckle_kn=1e9)
     start_kj = lowest_kj = energy_kj(chain)
     for _ in range(120):
         drift(chain)
         now_kj = energy_kj(chain)
-        assert now_kj <= lowest_kj + 0.001 * start_kj
+        # A vehicle enters the gear before the next sub-step can slow it. For that moment the sum reads
+        # high by up to (ω dt / 2)², which is 0.26 %.
+        assert now_kj <= lowest_kj + 0.003 * start_kj
         lowest_kj = min(lowest_kj, now_kj)
+    assert now_kj < start_kj
 
 
 def test_free_slack_carries_no_force():
