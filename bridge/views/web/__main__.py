@@ -1,0 +1,20 @@
+"""The server's process: `python -m bridge.views.web PIPE LISTENER`."""
+
+import sys
+
+from bridge.views.feed import Feed, leave_signals_to_the_daemon
+
+
+def main() -> None:
+    leave_signals_to_the_daemon()  # before the slow imports
+    import asyncio
+    import socket
+
+    from bridge.views.web.server import serve
+
+    pipe, listener = map(int, sys.argv[1:])
+    asyncio.run(serve(Feed(pipe), socket.socket(fileno=listener)))
+
+
+if __name__ == "__main__":
+    main()

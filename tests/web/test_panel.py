@@ -1,0 +1,204 @@
+"""The panel in headless Chromium, against the real daemon."""
+
+import re
+import signal
+from contextlib import ExitStack
+
+import pytest
+
+from bridge.frame import LAMP_BITS
+from tests.rig import wait_for
+from tests.web.rig import Viewer, panel
+
+LIVE, STALE = "body:not(.stale)", "body.stale"
+OFF, P5 = b"TSG99\rTSA50\r", b"TSA95\r"
+GAUGES = {
+    "speed",
+    "pressure",
+    "ammeter",
+    "clock",
+    "brake",
+    "power",
+    "lamps",
+    "stop",
+    "timetable",
+    "line",
+    "messages",
+}
+SCREENS = [(1180, 820), (1024, 768), (820, 1180), (844, 390), (667, 375), (390, 844), (375, 600), (800, 480)]
+
+
+def show(page, process, query=""):
+    page.goto(process.url + query)
+    page.wait_for_selector(LIVE)
+
+
+def angle(page, selector):
+    return float(re.search(r"rotate\((.*?)deg", page.get_attribute(selector, "style"))[1])
+
+
+def lit(page, part):
+    return page.locator(f"#{part} .lit").evaluate_all(
+        "all => all.map(each => each.dataset.lamp ?? each.textContent)"
+    )
+
+
+def test_the_needle_follows_the_train_and_a_lost_controller_shows(page):
+    with panel("--train", "commuter") as process:
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        show(page, process)
+        # 0 to 140 km/h over 260 degrees, under an ATC limit of 90.
+        assert angle(page, "#speed .needle") == -130
+        assert angle(page, "#speed .atc") == angle(page, "#speed .limit") == pytest.approx(37.14)
+        assert page.inner_text("#stop .station") == "Osaki"
+        assert page.inner_text("#stop .distance") == "2000m"
+
+        process.mascon.send(OFF)
+        wait_for(lambda: lit(page, "brake") == ["B0"] and "interlock" not in lit(page, "lamps"))
+        process.mascon.send(P5)
+        wait_for(lambda: int(page.text_content("#speed .digits")) >= 6)
+        assert lit(page, "power") == ["P5"]
+        assert int(page.text_content("#ammeter .figure")) > 0
+
+        process.mascon.send(b"TSK99\rTSK00\r")  # pause, to hold the speed still
+        page.get_by_text("Paused").wait_for()
+        with Viewer(process.port) as viewer:
+            kmh = viewer.frame()["speed_kmh"]
+        assert angle(page, "#speed .needle") == pytest.approx(-130 + kmh * 260 / 140, abs=0.01)
+
+        process.mascon.unplug()
+        page.wait_for_selector("body.fault")
+        assert "fault" in lit(page, "lamps")
+        assert "Emergency brake until it is back" in page.inner_text("#messages")
+        assert all(url.startswith(process.url) for url in requests)
+
+
+def test_it_greys_out_within_a_second_of_a_stall_and_recovers(page):
+    page.clock.install()
+    with panel() as process:
+        show(page, process)
+        page.clock.pause_at(page.evaluate("Date.now() / 1000") + 2)  # from here the page's time is ours
+        wait_for(lambda: page.clock.run_for(50) or page.is_visible(LIVE))
+        process.send_signal(signal.SIGSTOP)
+        try:
+            # The daemon's last frames have arrived by the time that the server gives up on another.
+            wait_for(lambda: page.request.get(f"{process.url}frames").status == 504)
+            page.clock.run_for(999)
+            assert page.is_visible("#outage")
+            assert "grayscale(1)" in page.evaluate("getComputedStyle(panel).filter")
+            assert not page.is_visible("#speed .digits")
+        finally:
+            process.send_signal(signal.SIGCONT)
+        page.clock.resume()
+        page.wait_for_selector(LIVE)
+        assert page.is_visible("#speed .digits")
+
+
+def test_it_reconnects_to_a_new_run_and_takes_that_trains_scales(page):
+    with panel("--train", "tram") as process:
+        show(page, process)
+        assert page.locator("#speed .numeral").all_text_contents()[-1] == "50"
+    page.wait_for_selector(STALE)
+    with panel("--train", "shinkansen", web=process.port):
+        page.wait_for_selector(LIVE)
+        assert page.locator("#speed .numeral").all_text_contents()[-1] == "350"
+        assert page.locator("#power .rung").first.inner_text() == "P13"
+
+
+def test_names_stay_text(page, tmp_path):
+    names = ["<script>", "<img src=x onerror=alert(1)>", "十日町 &amp;"]
+    stations = ", ".join(f'{{ name = "{name}", km = {km} }}' for km, name in enumerate(["Start", *names]))
+    (route := tmp_path / "route.toml").write_text(f'format = 1\nname = "<h1>"\nstations = [{stations}]\n')
+    with panel("--route", route) as process:
+        show(page, process)
+        assert page.inner_text("#stop .station") == "<script>"
+        assert page.locator("#timetable .station").all_inner_texts() == names
+        assert page.inner_text("#timetable header span") == "<h1>"
+        assert page.locator("body script, img, h1").count() == 0
+
+
+@pytest.mark.parametrize("train", ["commuter", "express", "shinkansen", "tram", "advtrains", "freight"])
+def test_every_instrument_has_a_place_of_its_own_on_every_screen(page, train):
+    with panel("--train", train) as process:
+        show(page, process)
+        for width, height in SCREENS:
+            page.set_viewport_size({"width": width, "height": height})
+            boxes = dict(
+                page.locator("section").evaluate_all("all => all.map(s => [s.id, s.getBoundingClientRect()])")
+            )
+            assert set(boxes) == GAUGES | ({"couplers"} if train == "freight" else set())
+            for name, box in boxes.items():
+                assert 0 <= box["left"] < box["right"] - 15 < width - 15, (name, width)
+                assert 0 <= box["top"] < box["bottom"] - 15 < height - 15, (name, width)
+            assert min(boxes["speed"]["width"], boxes["speed"]["height"]) > 0.4 * min(width, height)
+
+
+def test_the_coupler_strip_has_a_bar_for_each_coupler_and_cylinder(page):
+    with panel("--route", "yard", "--train", "freight", "--slack", "bunched") as process:
+        show(page, process)
+        bars = [
+            page.get_attribute(f"#couplers {path}", "d").count("M")
+            for path in (".slack .amber", ".brake .green")
+        ]
+        assert bars == [0, 83]
+
+
+def test_each_lamp_answers_to_its_own_bit(page):
+    with panel() as process:
+        show(page, process)
+        light = """async (lamps) => {
+            const root = document.createElement("div");
+            (await import("/static/instruments/lamps.js")).lamps(root)({ lamps, fault: 0 });
+            return [...root.querySelectorAll(".lit")].map((lamp) => lamp.dataset.lamp);
+        }"""
+        for name, bit in LAMP_BITS.items():
+            assert page.evaluate(light, bit) == [name]
+
+
+def test_a_red_signal_shows_on_the_line_ahead(page, tmp_path):
+    reddest = """() => {
+        const canvas = document.querySelector("#line canvas");
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const isRed = (i) => data[i] > 240 && data[i + 1] < 90 && data[i + 3] > 240;
+        const at = data.findIndex((_, i) => i % 4 === 0 && isRed(i));
+        return at < 0 ? null : ((at / 4) % canvas.width) / canvas.width;
+    }"""
+    (route := tmp_path / "route.toml").write_text(
+        'format = 1\nname = "R"\nsignals = [{ km = 1, red = true }]\n'
+    )
+    with panel("--route", route) as process:
+        show(page, process)
+        assert page.evaluate(reddest) == pytest.approx(0.5, abs=0.05)  # of the 2 km in sight
+
+
+def test_one_gauge_sits_where_its_cut_out_is(page):
+    with panel() as process:
+        for name in "line", "couplers", "speed":
+            show(page, process, f"?gauge={name}&left=40&top=30&width=300")
+            assert page.locator("section").get_attribute("id") == name
+            assert page.locator("section").bounding_box()["x"] == 40
+        assert page.locator("section").bounding_box() == {"x": 40, "y": 30, "width": 300, "height": 300}
+        page.goto(f"{process.url}?gauge=<b>")
+        assert "There is no gauge '<b>'. Choose from: speed," in page.inner_text("#outage")
+
+
+def test_a_refused_viewer_is_told_why_and_gets_the_next_place(page):
+    with panel() as process:
+        with ExitStack() as stack:
+            for _ in range(32):
+                stack.enter_context(Viewer(process.port))
+            page.goto(process.url)
+            page.get_by_text("The limit is 32 viewers").wait_for()
+        page.wait_for_selector(LIVE)
+
+
+def test_a_page_from_elsewhere_cannot_open_the_stream(page, tmp_path):
+    opens = """(url) => new Promise((tell) => {
+        Object.assign(new WebSocket(url), { onmessage: () => tell(true), onclose: () => tell(false) });
+    })"""
+    (stranger := tmp_path / "stranger.html").write_text("<p>")
+    with panel() as process:
+        for url, allowed in (process.url, True), (stranger.as_uri(), False):
+            page.goto(url)
+            assert page.evaluate(opens, f"ws://127.0.0.1:{process.port}/frames") is allowed
