@@ -106,6 +106,7 @@ class Toolchain:
             command += ["--port", port, "--input-dir", self._output, sketch]
         else:
             command = ["avrdude", "-q", "-q", "-c", "arduino", "-p", "atmega328p", "-P", port, "-D"]
+            command += ["-x", "attempts=3"]  # the usual ten take a minute to reveal a wrong --board
             command += ["-b", str(self._board.bootloader_baud), "-U", f"flash:w:{self.image(sketch).name}:i"]
         failure = (
             f"{port} was not flashed. Close whatever else has it open, free pins 0 and 1, "
