@@ -136,13 +136,13 @@ class Engine:
         if self.desk.faulty:
             return f"{self.desk.faulty.fault_text}. Emergency brake until it is back with power off"
         if self.model.fault:
-            return _TRAIN_FAULTS[self.model.fault]
+            return f"{_TRAIN_FAULTS[self.model.fault]}. Start a new run"
         if self.paused:
             return "Paused"
         if lamps & Lamp.ATS_BRAKE:
             return "ATS: red signal passed. Once stopped, acknowledge or move the brake to emergency"
         if lamps & Lamp.INTERLOCK:
-            return "Held by the brake until a power handle is seen at off"
+            return "Braked until the power handle is at off, or a driving key is pressed"
         if not lamps & Lamp.DOORS_CLOSED:
             return "Doors open"
         return "" if self.demand.reverser else "The reverser is in neutral"

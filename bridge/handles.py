@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 FORWARD, NEUTRAL, REVERSE = 1, 0, -1
+REVERSER_NAMES = {FORWARD: "forward", NEUTRAL: "neutral", REVERSE: "reverse"}
 
 CabFunction = Literal["horn", "doors", "acknowledge", "pause", "resync"]
 

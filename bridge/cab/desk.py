@@ -31,6 +31,7 @@ class Desk:
             self._stand_by([seat])
 
     def disconnect(self, name: str, why: str) -> None:
+        self._brief_emergency |= self.seats[name].in_use
         self.seats[name].lose(why)
         self._combine()
 
@@ -67,7 +68,7 @@ class Desk:
             self._pressed = []
         if self._brief_emergency:  # however short it was, one tick sees it
             self._brief_emergency = False
-            asked = asked._replace(brake=self._train.emergency)
+            asked = Demand(min(asked.power, 0), self._train.emergency, asked.reverser)
         return asked, pressed
 
     def _notice(self, seat: Seat) -> None:

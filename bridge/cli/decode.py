@@ -12,10 +12,9 @@ from bridge.controllers.inputs import HAT_BUTTONS, parser, report_length
 from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
 from bridge.errors import UserError
-from bridge.handles import FORWARD, NEUTRAL, REVERSE
+from bridge.handles import REVERSER_NAMES
 
 MAX_LINE_BYTES = 4096
-REVERSER_NAMES = {FORWARD: "forward", NEUTRAL: "neutral", REVERSE: "reverse", None: None}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,7 +58,7 @@ def _state(decoder: Decoder) -> dict[str, object]:
         "power": power,
         "brake": brake,
         "emergency": brake == decoder.notches.emergency,
-        "reverser": REVERSER_NAMES[reverser],
+        "reverser": None if reverser is None else REVERSER_NAMES[reverser],
         "buttons": [name for name in buttons if name not in HAT_BUTTONS],
         "hat": "-".join(name.lower() for name in HAT_BUTTONS if name in buttons) or None,
     }

@@ -36,11 +36,19 @@ def _parse(words: list[str]) -> argparse.Namespace:
     return parser.parse_args(words or ["--help"])
 
 
+def _fill_closed_streams() -> None:
+    """Otherwise a serial port could be opened as descriptor 2, and be sent the log."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+
+
 def main(words: list[str] | None = None) -> int:
+    _fill_closed_streams()
     try:
         arguments = _parse(sys.argv[1:] if words is None else words)
         status: int | None = arguments.main(arguments)
-        print(end="", flush=True)
+        sys.stdout.flush()
     except UserError as error:
         print("cabbridge:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         return 1

@@ -74,7 +74,7 @@ def _clock(seconds: float) -> str:
 def _from_physics(arguments: Namespace) -> None:
     if arguments.to is None or any(getattr(arguments, name) is not None for name in FIGURES[:3]):
         raise UserError(
-            "Give either both FROM and TO, or the figures --flat-out, --pass-speed, --spare and --coast."
+            "Give either FROM and TO, or the figures --flat-out, --pass-speed, --spare and --coast."
         )
     scenario = load_scenario(_with_the_station(settings(arguments), arguments))
     layout = Layout(scenario.route, arguments.origin)
@@ -86,7 +86,9 @@ def _from_physics(arguments: Namespace) -> None:
         raise UserError(
             f"The time cannot be made: flat out, {scenario.train.name} passes {to} {late_s:.1f} s late."
         )
-    print(f"{_clock(leave_s)}  Leave {printable(layout.origin.name)}: brake off, full power.")
+    print(
+        f"{_clock(leave_s)}  Leave {printable(layout.origin.name)} at full power, with the brake already released."
+    )
     if run.coast_s:
         coast_from_s = leave_s + run.coast_from_s
         print(f"{_clock(coast_from_s)}  At {run.coast_kmh:.1f} km/h, coast for {round(run.coast_s, 1):g} s.")

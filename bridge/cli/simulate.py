@@ -29,18 +29,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def scripted(engine: Engine, rows: list[Row], duration_s: float | None) -> Iterator[None]:
     """Without a duration, it ends once the train is at rest after the last row."""
     waiting = [(round(row.time_s * TICKS_PER_S), row.demand) for row in reversed(rows)]
+    model, busy_s = engine.model, 0.0
     engine.desk.set_automatic(Demand(0, 0))
     for tick in range(round((duration_s or rows[-1].time_s + RUN_OUT_S) * TICKS_PER_S)):
         while waiting and waiting[-1][0] <= tick:
             engine.desk.set_automatic(waiting.pop()[1])
         engine.step()
         yield
-        if not (
-            duration_s
-            or waiting
-            or engine.model.speed_kmh
-            or (engine.demand.power and not engine.demand.brake)
-        ):
+        if waiting or model.speed_kmh or (engine.demand.power > 0 and not engine.demand.brake):
+            busy_s = engine.time_s
+        elif not duration_s and engine.time_s >= busy_s + model.settling_s:
             return
 
 

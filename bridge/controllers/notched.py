@@ -27,7 +27,8 @@ class NotchedLever:
         if value is None:
             return
         code = round(value) & self._mask
-        seen = 0 if self._seen < self._lookalikes.get(code, 0) else self._positions.get(code)
+        is_off = code in self._lookalikes and self._seen < self._lookalikes[code]
+        seen = 0 if is_off else self._positions.get(code)
         if self._settler is None:
             if seen is not None:
                 self._seen = self.position = seen

@@ -9,7 +9,7 @@ from bridge.frame import CabFrame
 from bridge.handles import brake_label, power_label
 from bridge.views.screen import DeviceState, Screen
 
-DRAW_EVERY_TICKS = 4
+DRAW_EVERY_TICKS = 5
 
 
 class TerminalOutput(Output):

@@ -3,12 +3,10 @@
 import errno
 import os
 import termios
+import tty
 from contextlib import suppress
 
 from bridge.links.link import DescriptorLink
-
-_LOCAL_FLAGS, _CONTROL_CHARACTERS = 3, 6
-_LINE_EDITING = termios.ECHO | termios.ICANON
 
 
 def has_keyboard() -> bool:
@@ -19,25 +17,16 @@ def has_keyboard() -> bool:
         return True
 
 
-def restore_line_editing() -> None:
-    """For whoever outlives a daemon that was killed outright."""
-    with suppress(termios.error):
-        modes = termios.tcgetattr(0)
-        modes[_LOCAL_FLAGS] |= _LINE_EDITING
-        modes[_CONTROL_CHARACTERS][termios.VSUSP] = b"\x1a"
-        termios.tcsetattr(0, termios.TCSANOW, modes)
-
-
 class TerminalKeys(DescriptorLink):
     def __init__(self) -> None:
         if not has_keyboard():
             raise OSError(errno.ENOTTY, "standard input is no terminal")
         self._modes = termios.tcgetattr(0)
         modes = termios.tcgetattr(0)
-        modes[_LOCAL_FLAGS] &= ~_LINE_EDITING
+        modes[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON)
         # No Ctrl-Z, which would leave the shell inside the cab's screen.
         for name, value in (termios.VMIN, 0), (termios.VTIME, 0), (termios.VSUSP, 0):
-            modes[_CONTROL_CHARACTERS][name] = value
+            modes[tty.CC][name] = value
         termios.tcsetattr(0, termios.TCSANOW, modes)
         super().__init__(0)
 

@@ -32,6 +32,7 @@ class TrainModel:
     pressure: float = 0.0  # in the model's own unit
     fault: Fault = Fault.NONE
 
+    settling_s: ClassVar[float] = 0  # how long the rest of the train may move after its head has stopped
     feels_grades: ClassVar[bool] = True
     obeys_look_ahead: ClassVar[bool] = False  # the look-ahead applies the brake, and does not only advise
     judged_on_comfort: ClassVar[bool] = False

@@ -12,10 +12,12 @@ from bridge.units import TICK_S
 DECIDE_EVERY_TICKS = 6
 FORECAST_EVERY_S = 0.75
 SMOOTH_KMHS2 = 2.0  # how fast it changes its acceleration
-AIM_LATE_S = 0.4  # inside the second that counts as on time
+AIM_LATE_S = 0.35  # inside the second that counts as on time
 ON_TIME_S = 0.12
 MEND_SPEED_IN_S = 1.5
-SLOWEST_FOR_TIME_KMH = 10.0
+SLOWEST_FOR_TIME_KMH = 6.0  # however early it is, it does not brake below this
+LAST_APPROACH_S = 6.0
+SETTING_OFF_KMHS = 1.0
 HOLDING_BRAKE_SHARE = 0.6
 
 
@@ -40,7 +42,8 @@ class Autodrive:
     def _decide(self, clock_s: float) -> int:
         model, journey, planner = self._model, self._journey, self._planner
         speed_kmh = model.speed_kmh
-        allowed_kmhs = planner.allowed_kmhs(journey.stop_restrictions)
+        due_s = journey.next_stop and journey.next_stop.arrive_s
+        allowed_kmhs = planner.allowed_kmhs(journey.stop_restrictions, (due_s or inf) + AIM_LATE_S - clock_s)
         if speed_kmh == 0:
             if journey.doors_open or journey.finished or clock_s < journey.depart_s or allowed_kmhs < 0.5:
                 self._wanted_kmhs, self._forecast_due_s = 0.0, -inf
@@ -59,7 +62,7 @@ class Autodrive:
         step_kmhs = SMOOTH_KMHS2 * DECIDE_EVERY_TICKS * TICK_S
         wanted_kmhs = max(min(wanted_kmhs, most_kmhs + step_kmhs), -2 * model.service_kmhs)
         self._wanted_kmhs += max(-step_kmhs, min(wanted_kmhs - self._wanted_kmhs, step_kmhs))
-        slack_kmhs = 0.02 if speed_kmh < 10 or self._beyond_coasting_kmhs == 0 == self._wanted_kmhs else 0.12
+        slack_kmhs = min(0.02 + speed_kmh / 150, 0.25)
         return planner.nearest_notch(self._notch, self._wanted_kmhs, slack_kmhs)
 
     def _for_the_timetable(self, clock_s: float) -> float:
@@ -69,11 +72,13 @@ class Autodrive:
             return inf
         forecast = self._planner.forecast(call.position_m, 0, self._journey.stop_restrictions)
         late_s = clock_s + forecast.seconds - call.arrive_s - AIM_LATE_S
-        if model.speed_kmh < SLOWEST_FOR_TIME_KMH and (
-            late_s > 0 or forecast.seconds < 6 or not model.speed_kmh
-        ):
-            return inf if late_s > 0 or forecast.seconds < 6 else 1.0
-        if abs(late_s) < ON_TIME_S or (late_s < 0 and model.speed_kmh < SLOWEST_FOR_TIME_KMH):
-            return 0.0
+        if model.speed_kmh < SLOWEST_FOR_TIME_KMH:
+            return (
+                inf
+                if late_s > 0 or forecast.seconds < LAST_APPROACH_S
+                else SETTING_OFF_KMHS * (not model.speed_kmh)
+            )
+        if abs(late_s) < ON_TIME_S:
+            return inf if forecast.free_s < 1 else 0.0
         short_by_kmh = late_s * model.speed_kmh / (forecast.free_s + 3)
         return max(short_by_kmh / MEND_SPEED_IN_S, -1.2 * self._planner.braking_kmhs)

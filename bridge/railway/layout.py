@@ -6,7 +6,6 @@ from typing import TypeVar
 from bridge.errors import UserError, suggest
 from bridge.frame import Call
 from bridge.physics.electric import resistance
-from bridge.physics.model import Start
 from bridge.physics.track import Stretch, Track
 from bridge.railway.route import Route, Span
 
@@ -73,6 +72,3 @@ class Layout:
             for span in spans
             for shift in self.shifts_m
         )
-
-    def start(self) -> Start:
-        return Start(self.origin.position_m)

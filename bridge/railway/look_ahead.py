@@ -52,6 +52,10 @@ class LookAhead:
                 least, binding = constant, each
         return sqrt(max(least - self._work(position_m), 0)), binding
 
+    def stopping_kmh(self, distance_m: float) -> float:
+        """The speed from which level track of this length is just enough to stop."""
+        return sqrt(self._per_m * distance_m)
+
     def braking_m(self, position_m: float, speed_kmh: float, target: Restriction) -> float:
         """The distance needed to slow to the target's speed, on the mean grade between here and there."""
         if speed_kmh <= target.kmh:

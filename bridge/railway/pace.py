@@ -8,7 +8,7 @@ from bridge.cab.demand import Demand
 from bridge.errors import UserError
 from bridge.frame import Call
 from bridge.handles import combined
-from bridge.physics.model import PointMassModel, Train
+from bridge.physics.model import PointMassModel, Start, Train
 from bridge.railway.journey import Journey
 from bridge.railway.layout import Layout
 from bridge.railway.line import Line
@@ -59,7 +59,7 @@ class Advice(NamedTuple):
 
 
 def _run(train: Train, layout: Layout, to: Call, coast_ticks: range) -> Run:
-    model = train.build(layout.track, layout.start())
+    model = train.build(layout.track, Start(layout.origin.position_m, braked=False))
     if not isinstance(model, PointMassModel):
         raise UserError(f"pace cannot plan for {train.name}. Choose an electric train, or advtrains.")
     planner = Planner(model, Line(layout, model.info.length_m))

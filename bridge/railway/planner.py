@@ -1,6 +1,6 @@
 """How fast a train may go along the line, and when that gets it somewhere."""
 
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
 from bridge.handles import combined
@@ -16,6 +16,7 @@ UNDER_LIMIT_KMH = 1.5
 SHORT_OF_RED_M = 15.0
 # How quickly a gap to the wanted speed is closed: km/h/s for each km/h.
 GAIN_PER_S = 0.4
+CURVE_BEND = (0.85, 1.07)  # the least and the most, of the planned curve's speed
 FORECAST_CELLS = 14
 CRAWL_KMH = 2.0
 
@@ -24,6 +25,10 @@ class Forecast(NamedTuple):
     seconds: float
     free_s: float  # the part in which no limit or braking curve sets the speed
     final_kmh: float
+
+
+def _just_under(limit_kmh: float) -> float:
+    return max(limit_kmh - UNDER_LIMIT_KMH, limit_kmh / 2)
 
 
 def _planned_braking_kmhs(model: PointMassModel, line: Line) -> float:
@@ -47,27 +52,32 @@ class Planner:
         return (*stops, *signals[:-1], Restriction(signals[-1].position_m - SHORT_OF_RED_M, 0))
 
     def _ceiling_kmh(self, limit_kmh: float) -> float:
-        return min(max(limit_kmh - UNDER_LIMIT_KMH, limit_kmh / 2), self._model.info.top_speed_kmh)
+        return min(_just_under(limit_kmh), self._model.info.top_speed_kmh)
 
-    def allowed_kmhs(self, stops: tuple[Restriction, ...]) -> float:
-        """The most acceleration that keeps under the limit and settles onto the braking curve."""
+    def allowed_kmhs(self, stops: tuple[Restriction, ...], due_in_s: float = inf) -> float:
+        """The most acceleration that keeps under the limit and settles onto each braking curve."""
         position_m, speed_kmh = self._model.position_m, self._model.speed_kmh
-        holding = GAIN_PER_S * (self._ceiling_kmh(self._line.limit_kmh(position_m)) - speed_kmh)
-        return min(
-            holding, self._approach_kmhs(*self._look_ahead.permitted(position_m, self._changing(stops)))
-        )
-
-    def _approach_kmhs(self, curve_kmh: float, target: Restriction) -> float:
-        position_m, speed_kmh = self._model.position_m, self._model.speed_kmh
-        distance_m = target.position_m - position_m
+        allowed = GAIN_PER_S * (self._ceiling_kmh(self._line.limit_kmh(position_m)) - speed_kmh)
+        curve_kmh, target = self._look_ahead.permitted(position_m, self._changing(()))
         if target.kmh:
-            curve_kmh -= UNDER_LIMIT_KMH
-            needed = self.braking_kmhs * speed_kmh / (curve_kmh + UNDER_LIMIT_KMH)
-        elif distance_m > 0:
-            needed = speed_kmh**2 / (2 * KMH_PER_MS * distance_m)  # exact, and ever more sensitive
+            braking_kmhs = self.braking_kmhs * speed_kmh / curve_kmh
+            allowed = min(allowed, GAIN_PER_S * (_just_under(curve_kmh) - speed_kmh) - braking_kmhs)
         else:
-            needed = self._model.service_kmhs
-        return GAIN_PER_S * (curve_kmh - speed_kmh) - needed
+            allowed = min(allowed, self._stopping_kmhs(target.position_m - position_m, inf))
+        for stop in stops:
+            allowed = min(allowed, self._stopping_kmhs(stop.position_m - position_m, due_in_s))
+        return allowed
+
+    def _stopping_kmhs(self, distance_m: float, due_in_s: float) -> float:
+        if distance_m <= 0:
+            return -self._model.service_kmhs
+        speed_kmh, length = self._model.speed_kmh, distance_m * KMH_PER_MS
+        curve_kmh = self._look_ahead.stopping_kmh(distance_m)
+        if due_in_s < inf:  # bend the curve so that it also ends on time
+            on_time_kmh = 2 * length / max(due_in_s, 0.01)
+            curve_kmh = max(CURVE_BEND[0] * curve_kmh, min(on_time_kmh, CURVE_BEND[1] * curve_kmh))
+        # The exact deceleration grows ever more sensitive near the mark, which is what makes the stop exact.
+        return GAIN_PER_S * (curve_kmh - speed_kmh) - speed_kmh**2 / (2 * length)
 
     def nearest_notch(self, notch: int, wanted_kmhs: float, slack_kmhs: float) -> int:
         """One step of a combined handle, if that comes nearer to the wanted acceleration by `slack_kmhs`."""
@@ -98,7 +108,7 @@ class Planner:
             free = sqrt(max(speed * speed + 2 * kmhs * length, CRAWL_KMH**2))
             curve_kmh, target = self._look_ahead.permitted(end_m - 1e-6, changing)
             ceiling = self._ceiling_kmh(limit_kmh)
-            end = max(min(free, ceiling, curve_kmh - UNDER_LIMIT_KMH if target.kmh else curve_kmh), 0)
+            end = max(min(free, ceiling, _just_under(curve_kmh) if target.kmh else curve_kmh), 0)
             cell_s, cell_free_s = self._cross(length, speed, kmhs, ceiling, end)
             seconds, free_s = seconds + cell_s, free_s + cell_free_s
             position_m, speed = end_m, end

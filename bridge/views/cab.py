@@ -7,13 +7,14 @@ from rich.text import Text
 
 from bridge.errors import printable
 from bridge.frame import CabFrame, Lamp
-from bridge.handles import brake_label, power_label
+from bridge.handles import REVERSER_NAMES, brake_label, power_label
 from bridge.units import clock_text
 from bridge.views.coupler_strip import coupler_strip
 from bridge.views.screen import Screen
 from bridge.views.widgets import bar, big_number, distance_text, ladder
 
 MAX_WIDTH = 110
+CYLINDER_SCALE_KPA = 500
 LAMPS = {
     Lamp.DOORS_CLOSED: ("DOORS", "green"),
     Lamp.EMERGENCY: ("EB", "red"),
@@ -66,8 +67,8 @@ def _figures(frame: CabFrame) -> Table:
         else f"{_kmh(frame.next_limit_kmh)} in {distance_text(frame.next_limit_m)}"
     )
     limits.add_row("Next", coming or "-")
-    braking = f", brakes in {distance_text(frame.braking_m)}" if frame.braking_m else ""
-    limits.add_row("Curve", "-" if frame.permitted_kmh is None else f"{frame.permitted_kmh:.0f}{braking}")
+    braking = f", braking {distance_text(frame.braking_m)}" if frame.braking_m else ""
+    limits.add_row("Permitted", "-" if frame.permitted_kmh is None else f"{frame.permitted_kmh:.0f}{braking}")
 
     stop = Group(Text("No stop ahead", "dim"))
     if call := next(iter(frame.timetable), None):
@@ -83,7 +84,7 @@ def _figures(frame: CabFrame) -> Table:
             ),
         )
     row = Table.grid(padding=(0, 2), expand=True)
-    for width, ratio in (21, None), (None, 7), (None, 5):
+    for width, ratio in (20, None), (None, 3), (None, 2):
         row.add_column(width=width, ratio=ratio, no_wrap=True)
     row.add_row(big_number(f"{abs(frame.speed_kmh):5.1f}", " km/h", _speed_colour(frame)), limits, stop)
     return row
@@ -103,23 +104,14 @@ def _gauges(frame: CabFrame, width: int) -> Table:
     gauges.add_column(style="dim", width=8)
     gauges.add_column(width=bar_width, no_wrap=True)
     gauges.add_column(justify="right", width=11, no_wrap=True)
-    gauges.add_row("Speed", bar(abs(frame.speed_kmh) / top_kmh, bar_width, _speed_colour(frame), marks), "")
-    gauges.add_row(
-        "Power",
-        ladder(powers, frame.power + notches.dynamic, "cyan", bar_width),
-        {1: "forward", 0: "neutral", -1: "reverse"}[frame.reverser],
-    )
-    emergency = frame.brake > notches.brake
-    gauges.add_row(
-        "Brake",
-        ladder(brakes, frame.brake, "red" if emergency else "yellow", bar_width),
-        f"{frame.current_a:.0f} A",
-    )
-    gauges.add_row(
-        "Cylinder",
-        bar(frame.cylinder_kpa / 500, bar_width, "dark_orange", {}),
-        f"{frame.cylinder_kpa:.0f} kPa",
-    )
+    speed = bar(abs(frame.speed_kmh) / top_kmh, bar_width, _speed_colour(frame), marks)
+    power = ladder(powers, frame.power + notches.dynamic, "cyan", bar_width)
+    brake = ladder(brakes, frame.brake, "red" if frame.brake > notches.brake else "yellow", bar_width)
+    cylinder = bar(frame.cylinder_kpa / CYLINDER_SCALE_KPA, bar_width, "dark_orange", {})
+    gauges.add_row("Speed", speed, REVERSER_NAMES[frame.reverser])
+    gauges.add_row("Power", power, f"{frame.current_a:.0f} A")
+    gauges.add_row("Brake", brake, f"pipe {frame.pipe_kpa:.0f}")
+    gauges.add_row("Cylinder", cylinder, f"{frame.cylinder_kpa:.0f} kPa")
     return gauges
 
 
@@ -137,33 +129,32 @@ def _lamps(frame: CabFrame) -> Text:
     return lamps
 
 
-def _keys(functions: dict[str, str]) -> Text:
-    text = Text()
+def _keys(functions: dict[str, str], width: int) -> list[Text]:
+    lines = [Text() if functions else Text("Ctrl-C quits", "dim")]
     for label, group in KEY_GROUPS.items():
         keys = [
-            KEY_SYMBOLS.get(key, key) for wanted in group for key, does in functions.items() if does == wanted
+            KEY_SYMBOLS.get(key, key) for each in group for key, does in functions.items() if does == each
         ]
-        if keys:  # joined by no-break spaces, so that a line never parts a key from its label
-            text.append(printable(" ".join(keys)).replace(" ", "⠀"), "bold")
-            text.append(f" {label}".replace(" ", "⠀") + "  ", "dim")
-    return text or Text("Ctrl-C quits", "dim")
+        if keys:
+            entry = Text.assemble((printable(" ".join(keys)), "bold"), (f" {label}  ", "dim"))
+            if len(lines[-1]) + len(entry) > width:
+                lines.append(Text())
+            lines[-1] += entry
+    return lines
 
 
 def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     frame, width = screen.frame, max(min(size.width, MAX_WIDTH), 50)
     inside = width - 4
-    parts: list[RenderableType] = [_figures(frame), Text(), _gauges(frame, inside), _lamps(frame)]
-    if frame.couplers:
-        parts.append(coupler_strip(frame.couplers, inside))
-    else:
-        parts.insert(3, Text())
+    strip = coupler_strip(frame.couplers, inside) if frame.couplers else Text()
+    parts: list[RenderableType] = [_figures(frame), Text(), _gauges(frame, inside), strip, _lamps(frame)]
     if frame.fault:
         parts.append(Text(printable(frame.notice), "bold white on red"))
     else:
         parts.append(
             _line((printable(frame.notice), "yellow") if frame.notice else (printable(frame.cue), "cyan"))
         )
-    parts.append(Text(printable(frame.report or screen.note)))
+    parts.append(Text(printable(frame.report)))
     devices = [
         Text.assemble(
             ("● ", "green" if device.connected else "red"),
@@ -175,9 +166,5 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     ]
     title = Text(printable(f"{frame.train.name} · {frame.route} · {clock_text(frame.clock_s)}"), "bold")
     cab = Panel(Group(*parts), title=title, width=width, border_style="red" if frame.fault else "grey50")
-    return Group(
-        cab,
-        *devices,
-        *([Text(printable(screen.note))] if frame.report and screen.note else []),
-        _keys(screen.keys),
-    )
+    note = [Text(printable(screen.note), "yellow")] if screen.note else []
+    return Group(cab, *devices, *note, *_keys(screen.keys, width))

@@ -1,9 +1,22 @@
 """The terminal cab's process. It outlives the daemon just long enough to restore the screen."""
 
 import sys
+import termios
+import tty
 from contextlib import suppress
 
 from bridge.views.feed import Feed, leave_signals_to_the_daemon
+
+
+def _restore_line_editing() -> None:
+    """The daemon does this itself, unless it was killed outright."""
+    with suppress(termios.error):
+        modes = termios.tcgetattr(0)
+        if modes[tty.CC][termios.VSUSP] != b"\0":
+            return  # these are no longer the daemon's modes: the shell has set its own
+        modes[tty.LFLAG] |= termios.ECHO | termios.ICANON
+        modes[tty.CC][termios.VSUSP] = b"\x1a"
+        termios.tcsetattr(0, termios.TCSANOW, modes)
 
 
 def main() -> None:
@@ -19,6 +32,7 @@ def main() -> None:
         while (messages := feed.read()) is not None:
             if messages:
                 screen.update(draw_cab(json.decode(messages[-1], type=Screen), console.size))
+    _restore_line_editing()
 
 
 if __name__ == "__main__":

@@ -31,6 +31,8 @@ def resistance_ms2(speeds_ms: OneOrEach) -> OneOrEach:
 class FreightModel(TrainModel):
     """Position and speed are the leading locomotive's. `pressure` is its cylinder's, 1 in full service."""
 
+    settling_s = 5.0
+
     def __init__(self, train: FreightTrain, track: Track, start: Start) -> None:
         self.train = train
         counts = (train.locomotives, train.cars)

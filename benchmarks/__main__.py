@@ -1,0 +1,8 @@
+"""`make bench`. Each part also runs alone, as `python -m benchmarks.NAME`."""
+
+import subprocess
+import sys
+
+for name in ("latency", "ticks", "commands", "viewers", "freight", "calibration"):
+    print(f"\n## {name}\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

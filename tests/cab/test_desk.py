@@ -1,0 +1,168 @@
+"""The safety rules, through the engine."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bridge.frame import Fault, Lamp
+from tests.bench import Bench
+from tests.controllers.published import REPORTS
+from tests.rig import sealed
+
+DGOC, ZUIKI = REPORTS["dgoc-44u"], REPORTS["zuiki-mascon"]
+
+
+def test_the_train_starts_braked_and_stays_put_on_a_descent():
+    frame = Bench(route={"grades": [{"from_km": -1, "to_km": 1, "permille": -35}]}).run(5)
+    assert (frame.brake, frame.position_m, frame.fault) == (8, 0, Fault.NONE)
+
+
+def test_starting_at_p5_gives_no_traction_until_off_has_been_seen():
+    bench = Bench()
+    send = bench.plug("zuiki-mascon")
+    send(ZUIKI[5, 0])
+    frame = bench.run(3)
+    assert (frame.power, frame.brake, frame.speed_kmh) == (0, 8, 0)
+    assert frame.lamps & Lamp.INTERLOCK
+    send(ZUIKI[0, 0])  # for less than a tick
+    send(ZUIKI[5, 0])
+    assert bench.run(3).speed_kmh > 5
+
+
+def test_a_silent_controller_stays_connected():
+    bench = Bench()
+    send = bench.plug("dgoc-44u")
+    send(DGOC[0, 0])
+    send(DGOC[2, 0])
+    assert bench.run(120).power == 2
+
+
+def test_a_lost_controller_brakes_on_the_next_tick_until_it_is_back_at_off():
+    bench = Bench()
+    send = bench.plug("dgoc-44u")
+    send(DGOC[0, 0])
+    send(DGOC[5, 0])
+    bench.run(10)
+    bench.desk.disconnect("dgoc-44u", "unplugged")
+    frame = bench.tick()
+    assert (frame.power, frame.brake, frame.fault) == (0, 9, Fault.CONTROLLER_LOST)
+    assert "dgoc-44u lost: unplugged" in frame.notice
+    assert not bench.demand.ats_emergency
+    bench.plug("keyboard")(b"m")
+    bench.plug("dgoc-44u")(DGOC[5, 0])
+    assert bench.run(1).fault == Fault.CONTROLLER_LOST
+    send(DGOC[0, 3])
+    assert (bench.tick().fault, bench.frame().brake) == (Fault.NONE, 3)
+
+
+def test_a_loss_brakes_even_if_the_controller_is_back_within_the_tick():
+    bench = Bench()
+    bench.plug("dgoc-44u")(DGOC[0, 0])
+    bench.tick()
+    bench.desk.disconnect("dgoc-44u", "unplugged")
+    bench.plug("dgoc-44u")(DGOC[0, 0])
+    assert [bench.tick().brake for _ in range(2)] == [9, 0]
+
+
+def test_losing_a_controller_that_was_never_used_is_no_fault():
+    bench = Bench()
+    bench.plug("dgoc-44u")
+    bench.desk.disconnect("dgoc-44u", "unplugged")
+    assert bench.tick().fault == Fault.NONE
+
+
+def test_levers_are_lost_after_250_ms_without_a_valid_line():
+    bench = Bench()
+    send = bench.plug("levers")
+    send(sealed("L,0,0,,0"))
+    bench.run(0.1)
+    send(b"$L,0,0,,0*0000\n")
+    assert bench.run(0.15).fault == Fault.NONE
+    assert bench.tick().fault == Fault.CONTROLLER_LOST
+    send(sealed("L,0,0,,0"))
+    assert bench.run(0.1).fault == Fault.NONE
+
+
+def test_an_emergency_or_a_press_shorter_than_a_tick_counts():
+    bench = Bench()
+    send = bench.plug("master-controller")
+    send(b"TSA50\rTSB20\rTSA50\rTSY99\rTSY00\r")
+    first, second = bench.tick(), bench.tick()
+    assert (first.brake, first.lamps & Lamp.HORN, second.brake, second.lamps & Lamp.HORN) == (
+        9,
+        Lamp.HORN,
+        0,
+        0,
+    )
+
+
+def test_a_mascon_and_a_brake_valve_make_one_cab():
+    bench = Bench()
+    mascon, valve = bench.plug("zuiki-mascon"), bench.plug("levers")
+    mascon(ZUIKI[0, 0])
+    mascon(ZUIKI[3, 0])
+    for raw, brake in (0, 0), (200, 1), (800, 8), (1000, 9):
+        valve(sealed(f"L,,{raw},,0"))
+        assert (bench.run(0.1).power, bench.frame().brake) == (3, brake)
+
+
+def test_a_board_that_suddenly_grows_a_power_lever_gives_no_power():
+    bench = Bench()
+    send = bench.plug("levers")
+    for line in ("L,,0,,0", "L,1023,0,,0"):
+        send(sealed(line))
+        assert bench.run(0.1).power == 0
+
+
+def test_the_keyboard_gives_way_to_a_mascon_and_can_still_brake():
+    bench = Bench()
+    keys = bench.plug("keyboard")
+    keys(b",")
+    assert bench.tick().brake == 7
+    bench.plug("zuiki-mascon")(ZUIKI[0, 0])
+    assert bench.run(1).brake == 0
+    keys(b".")
+    assert bench.tick().brake == 1
+
+
+def test_a_stop_button_gives_emergency_and_then_wants_power_off():
+    bench = Bench()
+    send = bench.plug("raildriver")
+    seen = []
+    for throttle, buttons in (176, 0), (226, 0), (226, 0x10), (226, 0), (176, 0):
+        send(bytes([67, throttle, 204, *bytes(8), buttons, 0, 0x35]))
+        seen.append((bench.run(0.1).power, bench.frame().brake))
+    assert seen == [(0, 0), (5, 0), (0, 9), (0, 8), (0, 0)]
+
+
+def test_pause_stops_the_train_s_clock_and_its_motion():
+    bench = Bench(speed_kmh=50)
+    send = bench.plug("master-controller")
+    send(b"TSA50\rTSK99\rTSK00\r")
+    frame = bench.run(2)
+    assert (frame.position_m, frame.clock_s, frame.notice) == (0, 36000, "Paused")
+    send(b"TSK99\r")
+    assert bench.tick().position_m > 0
+
+
+@given(st.lists(st.sampled_from([*DGOC, "unplug", "plug", "zeros", "tick"]), max_size=60))
+def test_no_order_of_events_gives_power_that_the_rules_forbid(events):
+    bench = Bench()
+    send = handle = None
+    seen_off = lost = False
+    for event in [*events, "tick"]:
+        if event == "plug" and not send:
+            send = bench.plug("dgoc-44u")
+        elif event == "unplug" and send:
+            bench.desk.disconnect("dgoc-44u", "unplugged")
+            lost, send, handle, seen_off = lost or handle is not None, None, None, False
+        elif event == "zeros" and send:
+            send(bytes(6))
+        elif event in DGOC and send:
+            send(DGOC[handle := event])
+            seen_off |= event[0] == 0
+            lost &= not seen_off
+        elif event == "tick":
+            frame = bench.tick()
+            assert frame.power == (handle[0] if seen_off else 0)
+            assert frame.brake >= (9 if lost else handle[1] if seen_off else 8)
+            assert bool(frame.fault) == lost

@@ -1,0 +1,132 @@
+"""`demo`, `decode` and `simulate`, as real processes."""
+
+import csv
+import json
+import os
+import subprocess
+
+import pytest
+from pytest import approx
+
+from tests.rig import COMMAND, cabbridge
+
+
+@pytest.fixture
+def script(tmp_path):
+    (path := tmp_path / "drive.csv").write_text("time_s,power,brake\n0,5,0\n10,0,8\n")
+    return path
+
+
+def test_demo():
+    result = cabbridge("demo")
+    assert result.returncode == 0
+    assert "Shinjuku: stopped 0.0" in result.stdout
+    assert "penalties 0" in result.stdout
+
+
+def test_decode_holds_the_state_between_lines():
+    result = cabbridge(
+        "decode", "tcpp-20011", stdin="\ufeff0000ff080000\r\n\nfb ff 00 01 08 00\nFFFBFF080000\n"
+    )
+    nothing = {"power": None, "brake": None, "emergency": False, "reverser": None, "buttons": [], "hat": None}
+    assert list(map(json.loads, result.stdout.splitlines())) == [
+        nothing,
+        nothing | {"brake": 8, "emergency": True, "buttons": ["A", "PEDAL"], "hat": "up-right"},
+        nothing | {"power": 13, "brake": 8, "emergency": True},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("model", "line", "handles"),
+    [
+        ("master-controller", "TSA65", (2, 0)),
+        ("classic", "POWER2 BRAKE2 BRAKE3", (4, 8)),
+        ("ohc-pc01", "7 8", (2, 0)),
+        ("dyc-288", "axis0=119 axis1=60", (1, 4)),
+    ],
+)
+def test_decode_reads_words_and_contacts(model, line, handles):
+    state = json.loads(cabbridge("decode", model, stdin=line).stdout)
+    assert (state["power"], state["brake"]) == handles
+
+
+def test_simulate_writes_a_row_a_tick_until_the_train_stops(script):
+    rows = list(csv.DictReader(cabbridge("simulate", script).stdout.splitlines()))
+    assert list(rows[0])[:7] == [
+        "time_s",
+        "position_m",
+        "speed_kmh",
+        "power",
+        "brake",
+        "pressure",
+        "limit_kmh",
+    ]
+    assert [(row["power"], row["brake"]) for row in rows[599:601]] == [("5", "0"), ("0", "8")]
+    assert (float(rows[599]["time_s"]), float(rows[599]["speed_kmh"])) == (10, approx(30, rel=0.03))
+    assert (float(rows[0]["pressure"]), rows[0]["limit_kmh"]) == (0, "90")
+    assert [float(row["speed_kmh"]) > 0 for row in rows[-2:]] == [True, False]
+
+
+def test_options_override_the_config_file(script, config_folder):
+    (config_folder / "config.toml").write_text(
+        'train = "advtrains"\nroute = "flat"\nduration = 9\n[set]\nengines = 4'
+    )
+    summary = json.loads(cabbridge("simulate", script, "--summary", "--duration", 3, "--speed", 36).stdout)
+    assert (summary["time_s"], summary["distance_m"]) == (3, approx(30 + 9))
+    assert (summary["penalties"], summary["stops"]) == ([], [])
+
+
+def test_a_plot_keeps_a_station_s_name_as_text(tmp_path):
+    (route := tmp_path / "r.toml").write_text(
+        "name='$x'\nstations=[{name='$\\bad{$ <b>',km=0},{name='駅',km=0.3}]"
+    )
+    result = cabbridge(
+        "simulate", "--autodrive", "--route", route, "--summary", "--plot", tmp_path / "run.svg"
+    )
+    assert json.loads(result.stdout)["stops"][0]["station"] == "駅"
+    assert "$\\bad{$ &lt;b&gt;" in (tmp_path / "run.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin", "message"),
+    [
+        ("decode zuki-mascon", "", "Did you mean 'zuiki-mascon'"),
+        ("decode dgoc-44u", "7981000000\nxyz\n", "Line 2: 'xyz' is no dgoc-44u report"),
+        ("decode dgoc-44u", "7" * 5000, "over 4096 bytes"),
+        ("decode dgoc-44u", "\x1b[2J", "'\\x1b[2J'"),
+        ("simulate", "", "Give either a SCRIPT"),
+        ("simulate nowhere.csv", "", "nowhere.csv: No such file"),
+        ("simulate --autodrive --train comuter", "", "Did you mean 'commuter'"),
+        ("simulate --autodrive --set pasengers=3", "", "Did you mean 'passengers'"),
+        ("simulate --autodrive --station Kyoto", "", "no station 'Kyoto'"),
+        ("simulate --autodrive --duration nan", "", "Write a number from"),
+        ("simulate --autodrive --plot run.doc", "", "end the name with .png"),
+        ("run --controller levers", "", "name its serial port"),
+        ("run --controller keyboard", "", "needs a terminal"),
+        ("run --display bidz:/dev/null", "", "no protocol 'bidz'"),
+        ("run --display /dev/null@fast", "", "no baud rate"),
+        ("run --display /dev/null --display /dev/null", "", "named twice"),
+        ("run --record /nowhere/at/all", "", "Cannot record"),
+        ("replay /dev/null", "", "does not start as a recording"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_bad_input_gets_a_message_and_no_traceback(words, stdin, message):
+    result = cabbridge(*words.split(), stdin=stdin)
+    assert result.returncode in (1, 2)
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_closed_or_full_standard_output(script):
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    for output, message in (
+        (write_end, b""),
+        (os.open("/dev/full", os.O_WRONLY), b"No space left on device\n"),
+    ):
+        result = subprocess.run(
+            [*COMMAND, "simulate", script], stdout=output, stderr=subprocess.PIPE, check=False
+        )
+        os.close(output)
+        assert (result.returncode, result.stderr.rpartition(b"] ")[2]) == (1, message)

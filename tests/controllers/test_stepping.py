@@ -1,0 +1,91 @@
+"""Type 0: the keyboard and the gamepad."""
+
+from tests.bench import Bench
+
+UP, DOWN = b"\x1b[A", b"\x1b[B"
+
+
+def typist(bench):
+    send = bench.plug("keyboard")
+
+    def press(*keys):
+        for key in keys:
+            send(key if isinstance(key, bytes) else key.encode())
+            frame = bench.run(0.2)
+        return frame.power, frame.brake
+
+    return press, send
+
+
+def test_power_moves_only_while_the_brake_is_off():
+    press, _ = typist(Bench())
+    assert press("z") == (0, 8)
+    assert press("m", *"zzzzzzz") == (5, 0)
+    assert press("a") == (4, 0)
+    assert press(".", "z") == (4, 1)
+    assert press(",", "S") == (0, 0)
+
+
+def test_two_keys_run_a_combined_handle():
+    press, _ = typist(Bench())
+    assert press(*[UP] * 10) == (2, 0)
+    assert press(*[DOWN] * 3) == (0, 1)
+
+
+def test_a_held_key_steps_at_a_human_rate_and_stops_short_of_emergency():
+    bench = Bench()
+    press, send = typist(bench)
+    press("m")
+    brakes = []
+    for _ in range(90):
+        send(b".")
+        brakes.append(bench.run(2 / 60).brake)
+    assert brakes[15] == 4  # half a second: the press, and three repeats 0.15 s apart or so
+    assert bench.run(1).brake == 8
+    assert press(".") == (0, 9)
+
+
+def test_a_held_key_s_first_repeat_is_no_fresh_press():
+    bench = Bench()
+    press, send = typist(bench)
+    assert press(",", ".") == (0, 8)
+    bench.run(0.3)
+    for _ in range(10):
+        send(b".")
+        assert bench.run(2 / 60).brake == 8
+    assert bench.run(1).brake == 8
+
+
+def test_the_emergency_key_acts_on_the_next_tick():
+    bench = Bench()
+    bench.plug("keyboard")(b"/")
+    assert bench.tick().brake == 9
+
+
+def test_a_freight_lever_runs_from_dynamic_8_to_power_8():
+    press, _ = typist(Bench("freight"))
+    assert press("m", *"a" * 9) == (-8, 0)
+    assert press(*"z" * 17) == (8, 0)
+
+
+def test_the_reverser():
+    bench = Bench()
+    press, _ = typist(bench)
+    press("v", "v", "v", "m", "z", "z")
+    assert bench.run(5).speed_kmh < 0
+
+
+def test_a_gamepad_counts_a_press_shorter_than_a_tick_and_repeats_a_held_one():
+    bench = Bench()
+    send = bench.plug("gamepad")
+    for _ in range(8):
+        send(b"key305")
+        send(b"")
+    assert bench.tick().brake == 0
+    send(b"key304")
+    assert bench.run(0.3).brake == 1
+    assert bench.run(0.3).brake == 3  # repeats at 0.4 s and 0.55 s
+    assert bench.run(5).brake == 8
+    send(b"")
+    send(b"key304")
+    assert bench.tick().brake == 9

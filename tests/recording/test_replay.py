@@ -1,0 +1,101 @@
+import io
+import os
+import random
+import signal
+from pathlib import Path
+
+import pytest
+
+from bridge.engine import Engine, Scenario
+from bridge.errors import UserError
+from bridge.physics.loading import load_train
+from bridge.railway.route import load_route
+from bridge.recording.reader import Recording
+from bridge.recording.writer import Recorder
+from tests.rig import Board, cabbridge, daemon, sealed
+
+FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", 500))
+FLAT = ("--train", "advtrains", "--route", "flat")
+SCENARIO = Scenario(train=load_train("advtrains"), route=load_route("flat"))
+
+
+def drive(path, ending):
+    """The `$S` lines of a drive with a noisy lever, a mascon and an unplug."""
+    rng, lines = random.Random(3), []
+    with Board() as levers, Board() as mascon:
+        words = ["--controller", f"levers:{levers.path}", "--controller", f"master-controller:{mascon.path}"]
+        with daemon(
+            "run", *words, "--display", levers.path, "--record", path, "--set", "passengers=900"
+        ) as run:
+            run.wait_to_say("connected", 2)
+            mascon.send(b"TSA50\rTSA85\r")
+            for step in range(200):
+                levers.send(sealed(f"L,,{max(step - 80, 0) * 5 + rng.randrange(30)},,0"))
+                while (line := levers.read_until()).startswith(b"$H"):
+                    pass
+                lines.append(line.decode())
+                if step == 150:
+                    mascon.unplug()
+            run.send_signal(ending)
+            run.wait()
+    return lines
+
+
+def is_subsequence(some, every):
+    remaining = iter(every)
+    return all(line in remaining for line in some)
+
+
+def test_a_replay_gives_identical_frames_without_the_owner_s_files(tmp_path, config_folder):
+    (calibration := config_folder / "calibrations" / "levers.toml").parent.mkdir()
+    calibration.write_text("[brake]\nthresholds = [20, 60, 90, 250]")
+    live = drive(tmp_path / "drive.jsonl", signal.SIGTERM)
+    calibration.unlink()
+    replay = cabbridge("replay", tmp_path / "drive.jsonl", "--frames")
+    assert len({line.split(",")[6] for line in live}) > 4
+    assert is_subsequence(live, replay.stdout.splitlines(keepends=True))
+    assert replay.stderr == ""
+
+
+def test_a_recording_cut_short_replays_as_far_as_it_goes(tmp_path):
+    live = drive(path := tmp_path / "drive.jsonl", signal.SIGKILL)
+    path.write_bytes(path.read_bytes()[:-7])
+    replay = cabbridge("replay", path, "--frames")
+    assert is_subsequence(live[:120], replay.stdout.splitlines(keepends=True))
+    assert replay.returncode == 0
+    assert "cut short" in replay.stderr
+
+
+def test_an_earlier_recording_is_kept(tmp_path):
+    (path := tmp_path / "drive.jsonl").write_text("precious")
+    Recorder(path, SCENARIO).close()
+    assert (tmp_path / "drive.1.jsonl").read_text() == "precious"
+
+
+def test_a_newer_format_is_named():
+    with pytest.raises(UserError, match="Upgrade cabbridge"):
+        Recording(io.BytesIO(b'{"type":"cabbridge recording","format":2}'), Path("new"))
+
+
+def test_damage_ends_a_replay_with_a_message_and_never_a_crash(tmp_path):
+    path = tmp_path / "drive.jsonl"
+    with (
+        Board() as levers,
+        daemon("run", "--controller", f"levers:{levers.path}", *FLAT, "--record", path) as run,
+    ):
+        run.wait_to_say("connected")
+        levers.send(sealed("L,0,500,1000,1"))
+        run.wait_to_say("silent for")
+    whole, rng, refused = path.read_bytes(), random.Random(4), 0
+    for _ in range(FUZZ_CASES):
+        damaged = bytearray(whole)
+        damaged[rng.randrange(len(whole))] = rng.choice(b'0123456789-"\n\xffe.')
+        try:
+            recording = Recording(io.BytesIO(damaged), path)
+            ticks = sum(1 for _ in recording.play(Engine(recording.scenario)))
+        except UserError:
+            refused += 1
+        else:
+            refused += bool(recording.cut_short)
+            assert ticks <= 15 * whole.count(b"\n")
+    assert refused > FUZZ_CASES / 2
