@@ -3,41 +3,40 @@
 from bisect import bisect_left
 from math import inf
 
-from bridge.controllers.curve import bands
-from bridge.controllers.notch_names import Role, position
+from bridge.controllers.curve import bands, emergency_position, holding_ranges
+from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Lever
 from bridge.controllers.settler import Settler
 from bridge.handles import Notches
 
 # A little over the 20 ms between a Ryojohen's reports, so that one bad report cannot last long enough.
 SPIKE_S = 0.025
-# A reading this near the one before it is motion, and no spike.
+# A reading this near the one before it is motion, and no spike. Between narrow bands it must be nearer.
 SMOOTH_STEP = 6
+SMOOTH_SHARE_OF_BAND = 1 / 3
 BROKEN_WIRE_S = 0.1
 # How far outside its travel a lever may read, as a share of the travel.
 TRAVEL_MARGIN = 0.1
 
 
+def sound_range(lever: Lever) -> tuple[float, float]:
+    """The readings that a lever with all its wires can give."""
+    low, high = lever.travel or (-inf, inf)
+    margin = TRAVEL_MARGIN * (high - low) + lever.hysteresis
+    return low - margin, high + margin
+
+
 class Quantizer:
+    """A broken lever has no position, and stays broken until it has settled within its travel again."""
+
     def __init__(self, role: Role, lever: Lever, notches: Notches) -> None:
-        self.bands = positions, edges, centres = bands(role, lever, notches)
-        emergency = position(role, "EB", notches) if role in ("brake", "handle") else None
-        self._guarded = {emergency, 1 if role in ("power", "handle") else None}
-
-        # A band is left beyond these readings. The hysteresis never reaches a neighbour's centre.
-        self._floors, self._ceilings = [-inf], []
-        for band, edge in enumerate(edges):
-            down = min(lever.hysteresis, 0.9 * max(edge - centres[band], 0))
-            up = min(lever.hysteresis, 0.9 * max(centres[band + 1] - edge, 0))
-            self._floors.append(edge if positions[band] == emergency else edge - down)
-            self._ceilings.append(edge if positions[band + 1] == emergency else edge + up)
-        self._ceilings.append(inf)
-
-        low, high = lever.travel or (-inf, inf)
-        margin = TRAVEL_MARGIN * (high - low) + lever.hysteresis
-        self._sound = (low - margin, high + margin)
+        self.bands = bands(role, lever, notches)
+        self._holding = holding_ranges(role, lever, notches)
+        self._emergency = emergency_position(role, notches)
+        self._gives_power = role in ("power", "handle")
+        self._sound = sound_range(lever)
         self._settler = Settler(SPIKE_S)
-        self._previous = inf
+        self._previous: float | None = None
         self._unsound_since_s = inf
         self.broken = False
 
@@ -48,32 +47,49 @@ class Quantizer:
 
     def read(self, reading: float | None, now_s: float) -> None:
         """`reading` is None where a board reports that it has no such lever."""
-        settler = self._settler
-        if reading is None and settler.seen is None:
+        if reading is None and self._previous is None:
             return
-        if reading is None or not self._sound[0] <= reading <= self._sound[1]:
-            self._unsound_since_s = min(self._unsound_since_s, now_s)
-            if settler.settled is not None:
-                settler.take(settler.settled)
-        else:
+        if reading is not None and self._sound[0] <= reading <= self._sound[1]:
             self._unsound_since_s = inf
             self._follow(reading, now_s)
+        else:
+            self._unsound_since_s = min(self._unsound_since_s, now_s)
+            self._distrust()
+        self._previous = inf if reading is None else reading
         self.wait(now_s)
+
+    def _distrust(self) -> None:
+        """A change that had yet to settle was the wire giving way."""
+        if (settled := self._settler.settled) is None:
+            self._settler = Settler(SPIKE_S)
+        else:
+            self._settler.take(settled)
 
     def _follow(self, reading: float, now_s: float) -> None:
         settler = self._settler
-        smooth, self._previous = abs(reading - self._previous) <= SMOOTH_STEP, reading
         held = settler.seen if settler.settled is None else settler.settled
-        if held is not None and self._floors[held] < reading <= self._ceilings[held]:
-            band = held
-        else:
-            band = bisect_left(self.bands.edges, reading)
-        next_door = settler.settled is not None and abs(band - settler.settled) == 1
-        if smooth and next_door and self.bands.positions[band] not in self._guarded:
+        if held is not None and self._holding[held][0] < reading <= self._holding[held][1]:
+            settler.see(held, now_s)
+        elif self._counts_at_once(band := bisect_left(self.bands.edges, reading), reading):
             settler.take(band)
         else:
             settler.see(band, now_s)
 
+    def _counts_at_once(self, band: int, reading: float) -> bool:
+        """A smooth move on through the hysteresis does, unless it concerns emergency or starts power."""
+        settled, previous, (positions, edges, centres) = self._settler.settled, self._previous, self.bands
+        if settled is None or previous is None or abs(band - settled) != 1:
+            return False
+        step = positions[settled], positions[band]
+        if self._emergency in step or (self._gives_power and step == (0, 1)):
+            return False
+        smooth = min(SMOOTH_STEP, SMOOTH_SHARE_OF_BAND * abs(centres[band] - centres[settled]))
+        return bisect_left(edges, previous) == band and abs(reading - previous) <= smooth
+
     def wait(self, now_s: float) -> None:
-        self._settler.wait(now_s)
-        self.broken = now_s - self._unsound_since_s >= BROKEN_WIRE_S
+        if now_s - self._unsound_since_s >= BROKEN_WIRE_S:
+            # The last position is forgotten: a stale "off" must not release the start interlock.
+            self._settler, self.broken = Settler(SPIKE_S), True
+        else:
+            self._settler.wait(now_s)
+            self.broken &= self._settler.settled is None

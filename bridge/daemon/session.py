@@ -28,7 +28,7 @@ class Session:
     def connect(self, name: str, profile: Profile, node: Node) -> None:
         self._desk.connect(name, profile)
         if self._recorder:
-            self._recorder.connect(self._engine.ticks, name, profile)
+            self._recorder.connect(self._engine.ticks, name, profile, node.identity)
 
     def feed(self, name: str, data: bytes, now_s: float) -> None:
         self._now_s = now_s

@@ -19,6 +19,7 @@ class Connect(Struct, frozen=True, tag="connect"):
     tick: Tick
     controller: str
     profile: Profile  # calibrated, so that a replay needs none of the owner's files
+    identity: str = ""  # what `calibrate --from` stores its result under
 
 
 class Input(Struct, frozen=True, tag="input"):

@@ -58,8 +58,8 @@ class Recorder:
         self._stopped = True
         log.warning("Recording to %s stopped: %s. It replays as far as it goes.", self._path, why)
 
-    def connect(self, ticks: int, name: str, profile: Profile) -> None:
-        self._entries.append(Connect(ticks, name, profile))
+    def connect(self, ticks: int, name: str, profile: Profile, identity: str = "") -> None:
+        self._entries.append(Connect(ticks, name, profile, identity))
 
     def feed(self, ticks: int, name: str, data: bytes, now_s: float) -> None:
         self._entries.append(Input(ticks, name, now_s, data.hex()))

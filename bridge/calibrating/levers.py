@@ -1,0 +1,79 @@
+"""Calibrating one analog lever: which input it is, and its curve."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from bridge.calibrating.fitting import Visit, fit_detents, fit_landmarks, measure_noise
+from bridge.calibrating.sampler import Sample, analog_places, place_name, readings_at
+from bridge.calibrating.statistics import centre, spread
+from bridge.calibrating.steps import HALF_WAY, LANDMARKS, Step, lever_name
+from bridge.controllers.calibrations import controls_of
+from bridge.controllers.notch_names import Role
+from bridge.controllers.profile import Controls, Lever, Place, Profile
+from bridge.controllers.protocols import USUAL_NOTCHES
+from bridge.errors import UserError
+
+MIN_TRAVEL = 3
+
+
+class LeverTask:
+    """`route` is the positions in the order of travel: `LANDMARKS`, or detents.
+
+    The two ends are asked for first, because they show which input moves.
+    """
+
+    def __init__(self, profile: Profile, role: Role, route: Sequence[Step]) -> None:
+        self.profile, self.role, self.route = profile, role, route
+        self.steps = [route[0], route[-1], *([HALF_WAY] if route is LANDMARKS else []), *route[1:-1]]
+        known = profile.levers().get(role)
+        self.at: Place | None = known.at if known else None
+        self.visits: list[Visit] = []
+
+    def choose_input(self, travels: Mapping[Place, float]) -> Place:
+        """A loose analog pin follows its neighbour, so the lever's usual input is preferred."""
+        furthest = max(travels.values(), default=0)
+        if furthest < MIN_TRAVEL:
+            raise UserError(
+                f"The {lever_name(self.role)} did not move: no input changed by more than its noise. "
+                "Move it from end to end, and check its wiring with `cabbridge monitor`."
+            )
+        if self.at is None or travels.get(self.at, 0) < furthest / 2:
+            self.at = max(travels, key=travels.__getitem__)
+        return self.at
+
+    def review(self, holds: list[list[Sample]]) -> str:
+        if len(holds) == 1:
+            return "noted"
+        if len(holds) == 2:
+            self.choose_input({at: _travel(at, *holds) for at in analog_places(self.profile, holds[1])})
+        assert self.at is not None
+        self.visits = [
+            Visit(step.name, step.position, step.resting, readings_at(self.at, hold))
+            for step, hold in zip(self.steps, holds, strict=False)
+        ]
+        first, last = self.visits[0].centre, self.visits[-1].centre
+        if len(holds) == 2:
+            way = "rises" if last > first else "falls"
+            return f"{place_name(self.at, self.profile)} {way} from {first:.1f} to {last:.1f}"
+        if self.visits[-1].position:
+            return f"{last:.1f}"
+        return f"noise {measure_noise(self.visits).deviation:.2f} (standard deviation)"
+
+    def result(self) -> Controls:
+        order = [step.name for step in (*self.route, HALF_WAY)]
+        visits = sorted(self.visits, key=lambda visit: order.index(visit.name))
+        if self.route is LANDMARKS:
+            lever = fit_landmarks(visits)
+        else:
+            # The names alone may fix how many notches there are.
+            names = Lever(at=self.at, marks={visit.position: index for index, visit in enumerate(visits)})
+            others = dict.fromkeys(("power", "brake", "handle")) | {self.role: names}
+            lever = fit_detents(self.role, visits, replace(self.profile, **others).notches(USUAL_NOTCHES))
+        return controls_of({self.role: replace(lever, at=self.at)})
+
+
+def _travel(place: Place, start: list[Sample], end: list[Sample]) -> float:
+    first, last = readings_at(place, start), readings_at(place, end)
+    distance = abs(centre(last) - centre(first))
+    return distance if distance > 2 * max(spread(first), spread(last)) else 0

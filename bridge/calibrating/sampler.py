@@ -1,0 +1,48 @@
+"""A device's latest raw inputs, beside what a profile makes of them."""
+
+from math import inf
+
+from bridge.controllers.inputs import parser
+from bridge.controllers.profile import Place, Profile
+from bridge.controllers.protocols import make_decoder
+
+Sample = dict[Place, float]
+
+
+class Sampler:
+    """Many devices report only changes. Taking `latest` once a tick weighs each reading by its time."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._parse = parser(profile)
+        self._report: bytes | None = None
+        self.latest: Sample = {}
+        self.heard_s = -inf
+        self.decode_as(profile, 0)
+
+    def decode_as(self, profile: Profile, now_s: float) -> None:
+        self.profile, self.decoder = profile, make_decoder(profile)
+        if self._report is not None:
+            self.decoder.read(self._report, now_s)
+
+    def feed(self, data: bytes, now_s: float) -> None:
+        for report in self.decoder.split(data):
+            if self.decoder.read(report, now_s) and (inputs := self._parse(report)) is not None:
+                self._report, self.heard_s = report, now_s
+                self.latest = dict(enumerate(inputs)) if isinstance(inputs, bytes) else dict(inputs)
+
+
+def readings_at(place: Place, samples: list[Sample]) -> list[float]:
+    """A key that is not held, like any input that is missing, reads zero."""
+    return [float(sample.get(place, 0)) for sample in samples]
+
+
+def analog_places(profile: Profile, samples: list[Sample]) -> list[Place]:
+    """The inputs that could be an analog lever."""
+    notched = [lever for lever in profile.levers().values() if lever.codes]
+    digital = {part.at for part in [*notched, *profile.buttons.values(), profile.hat] if part}
+    seen = dict.fromkeys(place for sample in samples for place in sample)
+    return [place for place in seen if place not in digital and not str(place).startswith(("key", "button"))]
+
+
+def place_name(place: Place | None, profile: Profile) -> str:
+    return place if isinstance(place, str) else f"{'field' if profile.link == 'serial' else 'byte'} {place}"

@@ -1,0 +1,41 @@
+"""A calibration in words."""
+
+from bridge.calibrating.sampler import place_name
+from bridge.calibrating.steps import label, lever_name
+from bridge.controllers.curve import FULL_SCALE, bands
+from bridge.controllers.notch_names import Role
+from bridge.controllers.profile import Lever, Profile
+from bridge.controllers.protocols import USUAL_NOTCHES
+from bridge.controllers.quantizer import sound_range
+
+
+def analog_levers(profile: Profile) -> dict[Role, Lever]:
+    return {role: lever for role, lever in profile.levers().items() if not lever.codes}
+
+
+def describe_lever(profile: Profile, role: Role) -> list[str]:
+    lever, notches = profile.levers()[role], profile.notches(USUAL_NOTCHES)
+    positions, edges, _ = bands(role, lever, notches)
+    title = f"{lever_name(role).capitalize()} on {place_name(lever.at, profile)}"
+    if lever.thresholds:
+        title += f", thresholds {', '.join(f'{each:.4g}' for each in lever.thresholds)}"
+        title += f" (of {FULL_SCALE} minus the reading)" if lever.reversed else ""
+    scale = [label(role, positions[0], notches)]
+    for edge, notch in zip(edges, positions[1:], strict=True):
+        scale += [f"<{edge:.4g}>", label(role, notch, notches)]
+    lines = [f"{title}, hysteresis {lever.hysteresis:.3g}", f"    {' '.join(scale)}"]
+    if lever.travel:
+        low, high = sound_range(lever)
+        faults = [f"under {low:.4g}"] * (low > 0) + [f"over {high:.4g}"] * (high < FULL_SCALE)
+        wire = f"{' or '.join(faults)} is a broken wire" if faults else "too wide for a broken wire to show"
+        lines.append(f"    travel {lever.travel[0]:.4g} to {lever.travel[1]:.4g}; {wire}")
+    return lines
+
+
+def describe_buttons(profile: Profile, names: list[str]) -> list[str]:
+    switches = {name: profile.buttons[name] for name in names if name in profile.buttons}
+    return [
+        f"    {name}: {place_name(switch.at, profile)}"
+        + (" from {:g} to {:g}".format(*switch.between) if switch.between else "")
+        for name, switch in switches.items()
+    ]
