@@ -46,11 +46,25 @@ def best_profile(node: Node, profiles: Iterable[Profile]) -> Profile | None:
     return max(claims)[2] if claims else None
 
 
+def is_mascon(node: Node, profiles: Iterable[Profile]) -> bool:
+    """Whether it is any node of a known controller. The one that the profile reads may be yet to appear."""
+    return any(not wanted.shared and _fits(wanted, node) for profile in profiles for wanted in profile.ids)
+
+
+def sharing_profiles(node: Node, profiles: Iterable[Profile]) -> list[Profile]:
+    """The profiles that would take a node if the user named them."""
+    return [
+        profile
+        for profile in profiles
+        if profile.link == node.link and any(wanted.shared and _fits(wanted, node) for wanted in profile.ids)
+    ]
+
+
 def nodes_for(profile: Profile, nodes: list[Node], profiles: Iterable[Profile]) -> list[Node]:
-    """The nodes that could be a model which the user named without a path."""
+    """The nodes that could be a model which the user named without a path, the likeliest first."""
+    known = list(profiles)
     candidates = [node for node in nodes if node.link == profile.link]
     if profile.ids:
-        return [node for node in candidates if any(_fits(wanted, node) for wanted in profile.ids)]
-    known = list(profiles)
-    mascons = {node.device for node in nodes if best_profile(node, known)}
-    return [node for node in candidates if node.is_joystick and node.device not in mascons]
+        fitting = [node for node in candidates if any(_fits(wanted, node) for wanted in profile.ids)]
+        return sorted(fitting, key=lambda node: best_profile(node, known) not in (None, profile))
+    return [node for node in candidates if node.is_joystick and not is_mascon(node, known)]

@@ -1,12 +1,13 @@
 """Every device of a run: those that the user named, and those that discovery finds."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator
 from threading import Thread
 
 from bridge.controllers.calibrations import calibrated
 from bridge.controllers.catalogue import Catalogue
-from bridge.controllers.matching import Node, best_profile, nodes_for
+from bridge.controllers.matching import Node, best_profile, is_mascon, nodes_for, sharing_profiles
 from bridge.controllers.profile import Profile
 from bridge.daemon.connection import Connection, Listener
 from bridge.daemon.wiring import MAX_PORTS, Wanted
@@ -14,6 +15,10 @@ from bridge.links.discovery import HotPlug, scan
 from bridge.loop import Loop
 
 log = logging.getLogger(__name__)
+
+
+def _takes_any_joystick(connection: Connection) -> bool:
+    return not (connection.wanted.profile and connection.wanted.profile.ids)
 
 
 class Connections:
@@ -33,6 +38,7 @@ class Connections:
         self.all: list[Connection] = []
         self._scanning = self._changed = False
         self._mentioned: set[str] = set()
+        self._named_paths = [wanted.path for wanted in ports if wanted.path]
         for wanted in ports:
             self._add(wanted)
         if discover or any(self._findable()):
@@ -61,21 +67,25 @@ class Connections:
             self._changed, self._scanning = False, True
             Thread(target=self._scan, daemon=True).start()
         for connection in self.all:
-            if connection.link is None:
+            # Until the scan is in, a node's number may have passed to some other device.
+            if connection.link is None and not (connection.node and self._scanning):
                 connection.keep_open(now_s)
 
     def _scan(self) -> None:
         nodes = scan()
-        self._loop.call_from_thread(lambda: self._assign(nodes))
+        named = {os.path.realpath(path) for path in self._named_paths}
+        self._loop.call_from_thread(lambda: self._assign(nodes, named))
 
-    def _assign(self, nodes: list[Node]) -> None:
+    def _assign(self, nodes: list[Node], named: set[str]) -> None:
         """A controller that comes back takes its model's free place, and with it the fault to be cleared."""
         self._scanning = False
         for connection in self._findable():
             if connection.node not in nodes:
                 connection.node = None
-        free = [node for node in nodes if all(node != each.node for each in self.all)]
-        for connection in self._findable():
+        taken = named | {each.node.path for each in self.all if each.node}
+        free = [node for node in nodes if node.path not in taken]
+        # A model with IDs chooses before one that would take any joystick.
+        for connection in sorted(self._findable(), key=_takes_any_joystick):
             if connection.node is None and (profile := connection.wanted.profile):
                 fitting = [node for node in nodes_for(profile, nodes, self._profiles) if node in free]
                 if self._discover:
@@ -84,18 +94,22 @@ class Connections:
                     connection.node = fitting[0]
                     free.remove(fitting[0])
         if self._discover:
-            self._claim(free, nodes)
+            self._claim(free)
         self.keep_open(self._loop.now_s())
 
-    def _claim(self, free: list[Node], nodes: list[Node]) -> None:
+    def _claim(self, free: list[Node]) -> None:
         for node in free:
             if (profile := best_profile(node, self._profiles)) and len(self.all) < MAX_PORTS:
                 self._add(Wanted(profile=profile)).node = node
-        claimed = {each.node.device for each in self.all if each.node}
-        for node in nodes:
-            if node.is_joystick and node.device not in claimed and node.usb_id not in self._mentioned:
+            elif (
+                node.is_joystick
+                and node.usb_id not in self._mentioned
+                and not is_mascon(node, self._profiles)
+            ):
                 self._mentioned.add(node.usb_id)
-                log.info("%s is no known mascon. To drive with it, add --controller gamepad", node.product)
+                models = [each.model for each in sharing_profiles(node, self._profiles)]
+                options = " or ".join(f"--controller {model}" for model in [*models, "gamepad"])
+                log.info("%s is no known mascon. To drive with it, add %s", node.product, options)
 
     def close(self) -> None:
         for connection in self.all:

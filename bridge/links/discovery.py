@@ -1,6 +1,8 @@
 """What is plugged in, and when that changes, from udev."""
 
 import os
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +15,22 @@ from bridge.controllers.profile import LinkKind
 OWN_DEVICE_PHYS = "cabbridge"
 
 _LINKS: dict[str, LinkKind] = {"usb": "usb", "hidraw": "hid", "input": "evdev", "tty": "serial"}
+_UDEV_CONTROL = Path("/run/udev/control")
+
+
+@cache
+def udev() -> Any:
+    """Making a context runs ldconfig, to find the library."""
+    return pyudev.Context()
 
 
 def _attribute(device: Any, name: str) -> str:
     value = device.attributes.get(name) if device is not None else None
     return value.decode(errors="replace").strip() if value else ""
+
+
+def _usb_id(usb: Any) -> str:
+    return f"{_attribute(usb, 'idVendor')}:{_attribute(usb, 'idProduct')}"
 
 
 def _node(device: Any) -> Node | None:
@@ -26,17 +39,19 @@ def _node(device: Any) -> Node | None:
     hid = device.find_parent("hid")
     if not link or not path or (link in ("usb", "serial") and usb is None):
         return None
-    usb_id = f"{_attribute(usb, 'idVendor')}:{_attribute(usb, 'idProduct')}"
-    product, release = _attribute(usb, "product"), _attribute(usb, "bcdDevice")
+    usb_id, product = _usb_id(usb), _attribute(usb, "product")
     if link == "hid" and hid is not None:
-        _, vendor, model = hid.properties.get("HID_ID", "0:0:0").lower().split(":")
-        usb_id, product = f"{vendor[-4:]}:{model[-4:]}", hid.properties.get("HID_NAME", "")
+        usb_id = hid.sys_name[5:14].lower()  # BUS:VENDOR:PRODUCT.NUMBER
+        product = _attribute(hid, "uevent").partition("HID_NAME=")[2].partition("\n")[0]
     elif link == "evdev":
         parent = device.parent
         if not device.sys_name.startswith("event") or _attribute(parent, "phys") == OWN_DEVICE_PHYS:
             return None
         usb_id = f"{_attribute(parent, 'id/vendor')}:{_attribute(parent, 'id/product')}"
         product = _attribute(parent, "name")
+    if usb_id != _usb_id(usb):  # that is only the Bluetooth adapter or the receiver
+        usb = None
+    release = _attribute(usb, "bcdDevice")
     whole = next(each for each in (usb, hid, device) if each is not None)
     return Node(
         link,
@@ -51,23 +66,32 @@ def _node(device: Any) -> Node | None:
 
 
 def scan() -> list[Node]:
-    found = pyudev.Context().list_devices()
+    found = udev().list_devices().match_property("DEVNAME", "*")
     for subsystem in _LINKS:
         found = found.match_subsystem(subsystem)
-    return [node for device in found.match_property("DEVNAME", "*") if (node := _node(device))]
+    if (
+        _UDEV_CONTROL.exists()
+    ):  # until udev is done with a node, it has neither its permissions nor its labels
+        found = found.match_is_initialized()
+    nodes = [node for device in found if (node := _node(device))]
+    # A joystick may be a keyboard or a motion sensor too, under the same ID.
+    joysticks = {node.device for node in nodes if node.is_joystick}
+    return [
+        node for node in nodes if node.link != "evdev" or node.is_joystick or node.device not in joysticks
+    ]
 
 
 def node_at(kind: LinkKind, path: str) -> Node:
     """What udev knows of a path that the user named. A pseudo-terminal is only its name."""
     status = Path(path).stat()
     in_sysfs = Path(f"/sys/dev/char/{os.major(status.st_rdev)}:{os.minor(status.st_rdev)}")
-    node = _node(pyudev.Devices.from_sys_path(pyudev.Context(), str(in_sysfs))) if in_sysfs.exists() else None
+    node = _node(pyudev.Devices.from_sys_path(udev(), str(in_sysfs))) if in_sysfs.exists() else None
     return node._replace(path=path) if node else Node(kind, path)
 
 
 class HotPlug:
     def __init__(self) -> None:
-        self._monitor = pyudev.Monitor.from_netlink(pyudev.Context())
+        self._monitor = pyudev.Monitor.from_netlink(udev())
         for subsystem in _LINKS:
             self._monitor.filter_by(subsystem)
         self._monitor.start()
@@ -76,5 +100,7 @@ class HotPlug:
         return int(self._monitor.fileno())
 
     def drain(self) -> None:
-        while self._monitor.poll(0) is not None:
-            pass
+        """Not through pyudev, which cannot get past a queue that has overflowed."""
+        with suppress(OSError):
+            while os.read(self.fileno(), 1):
+                pass

@@ -1,29 +1,44 @@
 """An evdev node, as one snapshot of its axes and keys for each report."""
 
+import errno
+import time
 from contextlib import suppress
 
 from evdev import InputDevice, ecodes
+
+# Nobody polls a USB device that is not open, so the kernel's state is as old as its last reader.
+REFRESH_S = 0.1
 
 
 class EventDevice:
     """A snapshot reads `axis0=127.5 key304 button1`. The joystick interface's dead zone is never applied."""
 
     def __init__(self, path: str) -> None:
-        self._device = InputDevice(path)
+        try:
+            self._device = InputDevice(path)
+        except UnicodeDecodeError as error:
+            raise OSError(errno.EILSEQ, "its name is not UTF-8") from error
         try:
             capabilities = self._device.capabilities(absinfo=False)
             buttons = sorted(code for code in capabilities.get(ecodes.EV_KEY, ()) if code >= ecodes.BTN_MISC)
             self._numbers = {code: number for number, code in enumerate(buttons, 1)}
             self._ranges = {code: self._device.absinfo(code) for code in capabilities.get(ecodes.EV_ABS, ())}
-            self._read_state()
+            time.sleep(REFRESH_S)
+            self._catch_up()
         except OSError:
             self._device.close()
             raise
-        self._dropping = False
 
-    def _read_state(self) -> None:
+    def _catch_up(self) -> None:
+        """Takes the kernel's own state, and skips the queued events, which are older."""
+        with suppress(BlockingIOError):
+            while list(self._device.read()):
+                pass
         self._axes = {code: self._device.absinfo(code).value for code in self._ranges}
-        self._keys = set(self._device.active_keys())
+        try:
+            self._keys = set(self._device.active_keys())
+        except SystemError as error:  # the library's C code fails without saying why
+            raise OSError(errno.ENODEV, "unplugged") from error
 
     def _snapshot(self) -> bytes:
         tokens = []
@@ -46,24 +61,15 @@ class EventDevice:
         with suppress(BlockingIOError):
             for event in list(self._device.read()):
                 if event.type == ecodes.EV_SYN and event.code == ecodes.SYN_DROPPED:
-                    self._dropping = True
-                elif event.type == ecodes.EV_SYN and self._dropping:
-                    return [*snapshots, self._recover()]
-                elif event.type == ecodes.EV_SYN:
+                    self._catch_up()
+                    return [*snapshots, self._snapshot()]
+                if event.type == ecodes.EV_SYN and event.code == ecodes.SYN_REPORT:
                     snapshots.append(self._snapshot())
                 elif event.type == ecodes.EV_ABS:
                     self._axes[event.code] = event.value
                 elif event.type == ecodes.EV_KEY:
                     (self._keys.add if event.value else self._keys.discard)(event.code)
         return snapshots
-
-    def _recover(self) -> bytes:
-        """Events were lost. Those still queued are older than the kernel's own state, so skip them too."""
-        while self._device.read_one():
-            pass
-        self._read_state()
-        self._dropping = False
-        return self._snapshot()
 
     def write(self, data: bytes) -> int:
         return len(data)

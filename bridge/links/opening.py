@@ -42,7 +42,10 @@ def explain(error: OSError, kind: LinkKind, path: str) -> str:
     if error.errno in (errno.EACCES, errno.EPERM):
         if kind == "serial":
             return f"no permission to open {path}. Join the dialout group, then log in again"
-        return f"no permission to open {path}. Run `sudo cabbridge setup`, then plug it in again"
+        remedy = "Run `cabbridge setup`, then log in again"
+        if kind == "evdev":  # the rules leave devices alone that no profile names
+            remedy += ". For a device without a profile, join the input group"
+        return f"no permission to open {path}. {remedy}"
     if error.errno == errno.EBUSY:
         return f"{path} is busy. Close the program that has it; `cabbridge devices` names it"
     if error.errno == errno.ELIBACC:

@@ -11,27 +11,32 @@ ENDPOINT_IN = 0x81
 PACKET_BYTES = 8
 WRITE_TIMEOUT_MS = 500
 _SETUP = struct.Struct("<BBHH")
+_ERROR_NUMBERS = {usb1.USBErrorBusy: errno.EBUSY, usb1.USBErrorNoDevice: errno.ENODEV}
+
+
+def load_libusb() -> None:
+    try:
+        usb1.loadLibrary()
+    except OSError as error:
+        raise OSError(errno.ELIBACC, "libusb is not installed") from error
 
 
 class UsbDevice:
     def __init__(self, path: str) -> None:
         """`path` is the device's node under /dev/bus/usb."""
         with ExitStack() as stack:
-            descriptor = os.open(path, os.O_RDWR)
+            descriptor = os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
             stack.callback(os.close, descriptor)
-            try:
-                usb1.loadLibrary()
-            except OSError as error:
-                raise OSError(errno.ELIBACC, "libusb is not installed") from error
+            load_libusb()
             try:
                 context = stack.enter_context(usb1.USBContext())
+                # The context closes this handle. Its own `close` fails an assertion in libusb1.
                 self._handle = context.wrapSysDevice(descriptor)
-                stack.callback(self._handle.close)
                 with suppress(usb1.USBErrorNotSupported):
                     self._handle.setAutoDetachKernelDriver(True)
                 self._handle.claimInterface(0)
             except usb1.USBError as error:
-                number = errno.EBUSY if isinstance(error, usb1.USBErrorBusy) else errno.ENODEV
+                number = _ERROR_NUMBERS.get(type(error), errno.EINVAL)
                 raise OSError(number, os.strerror(number)) from error
             self._opened = stack.pop_all()
 

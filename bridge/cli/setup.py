@@ -1,0 +1,109 @@
+"""`cabbridge setup`."""
+
+import os
+import pwd
+import shlex
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from bridge.cli.options import load_catalogue
+from bridge.config import Config
+from bridge.errors import UserError, printable
+from bridge.files.places import config_folder
+from bridge.files.writing import write_atomically
+from bridge.system.rules import GROUP, RULES_NAME, udev_rules
+from bridge.system.service import UNIT_NAME, service_unit
+
+SUBSYSTEMS = ("usb", "hidraw", "input", "tty", "misc")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--service", action="store_true", help="also start cabbridge now and at every boot")
+    parser.add_argument("--user", help="who will drive; default: whoever called sudo")
+    parser.add_argument("--root", type=Path, metavar="DIR", help="write under DIR, and run no command")
+    parser.add_argument("--dry-run", action="store_true", help="show each file in full, and change nothing")
+
+
+def _driver(name: str | None) -> pwd.struct_passwd | None:
+    """The user who is to drive, unless that is root."""
+    try:
+        user = pwd.getpwnam(name) if name else pwd.getpwuid(os.getuid())
+    except KeyError:
+        raise UserError(f"There is no user '{name or os.getuid()}'. Name one with --user.") from None
+    return user if user.pw_uid else None
+
+
+def _commands(driver: pwd.struct_passwd | None, service: bool) -> list[list[str]]:
+    commands = [["groupadd", "--force", "--system", GROUP]]
+    if driver:
+        commands.append(["usermod", "--append", "--groups", GROUP, "--", driver.pw_name])
+    commands += [
+        ["udevadm", "control", "--reload"],
+        ["udevadm", "trigger", "--settle", *(f"--subsystem-match={name}" for name in SUBSYSTEMS)],
+        ["modprobe", "uinput"],
+    ]
+    if driver and service:
+        unit = UNIT_NAME.replace("@", f"@{driver.pw_name}")
+        commands += [
+            ["systemctl", "daemon-reload"],
+            ["systemctl", "enable", unit],
+            ["systemctl", "restart", unit],
+        ]
+    return commands
+
+
+def _failure(command: list[str]) -> str:
+    try:
+        status = subprocess.run(command, check=False).returncode
+    except OSError as error:
+        return f"{command[0]}: {error.strerror}"
+    return f"`{shlex.join(command)}` ended with status {status}" if status else ""
+
+
+def _say(*lines: str) -> None:
+    print(*map(printable, lines), sep="\n", flush=True)
+
+
+def _sudo_line(arguments: Namespace) -> str:
+    """sudo has its own search path, and forgets where the config folder is."""
+    moved = [f"XDG_CONFIG_HOME={config_folder().parent}"] if "XDG_CONFIG_HOME" in os.environ else []
+    options = ["--service"] * arguments.service + (["--user", arguments.user] if arguments.user else [])
+    return shlex.join(["sudo", *moved, sys.executable, "-m", "bridge", "setup", *options])
+
+
+def main(arguments: Namespace) -> None:
+    driver = _driver(arguments.user or (None if os.geteuid() else os.environ.get("SUDO_USER")))
+    if arguments.service and not driver:
+        raise UserError("The service does not run as root. Name the user who will drive with --user.")
+    if driver and driver.pw_uid != os.getuid():
+        os.environ["HOME"] = driver.pw_dir  # the profiles that count are the driver's, not root's
+    root = arguments.root or Path("/")
+    files = {root / "etc/udev/rules.d" / RULES_NAME: udev_rules(load_catalogue(Config()).profiles.values())}
+    if arguments.service:
+        files[root / "etc/systemd/system" / UNIT_NAME] = service_unit(sys.executable)
+    commands = _commands(driver, arguments.service)
+
+    _say(f"The rules cover the shipped profiles and those in {config_folder() / 'profiles'}.", "To write:")
+    for path, content in files.items():
+        _say(f"  {path}{', in place of the one there' if path.exists() else ''}")
+        if arguments.dry_run:
+            _say(*(f"    {line}".rstrip() for line in content.splitlines()))
+    _say("For you to run on that system:" if arguments.root else "To run:")
+    _say(*(f"  {shlex.join(command)}" for command in commands))
+    if arguments.dry_run:
+        return _say("Nothing was changed.")
+    if os.geteuid() and not arguments.root:
+        raise UserError(f"Nothing was changed, because that needs root. Run:\n  {_sudo_line(arguments)}")
+
+    os.umask(0o022)
+    for path, content in files.items():
+        write_atomically(path, content.encode())
+    if arguments.root:
+        return _say("Written.")
+    if failures := [failure for command in commands if (failure := _failure(command))]:
+        raise UserError(
+            "\n  ".join(["The files are written, but put this right and run setup again:", *failures])
+        )
+    return _say("Done. At this machine's own screen, controllers work now. Over SSH, log in again first.")

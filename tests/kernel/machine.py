@@ -1,0 +1,118 @@
+"""Debian's kernel in QEMU, under software emulation, on a throw-away copy of this machine's files."""
+
+import fcntl
+import platform
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+HERE = Path(__file__).parent
+PROJECT = HERE.parent.parent
+CACHE = PROJECT / ".cache" / "kernel"
+MARK = "cabbridge_guest"
+IN_GUEST = MARK in Path("/proc/cmdline").read_text().split()
+# Where the guest sees the folder that `boot` is given.
+EXCHANGE = Path("/run/exchange")
+
+TIMEOUT_S = 1200
+TOOLS = {
+    "qemu-system-x86_64": "qemu-system-x86",
+    "cpio": "cpio",
+    "kmod": "kmod",
+    "systemd-analyze": "systemd",
+}
+BOOT_MODULES = ("virtio_pci", "9pnet_virtio", "9p", "overlay")
+
+
+def _output(*command, **more):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, **more).stdout
+
+
+def _kernel_package():
+    answer = subprocess.run(["apt-cache", "depends", "linux-image-amd64"], capture_output=True, text=True)
+    found = re.search(r": (linux-image-\d\S+)", answer.stdout)
+    return found and found[1]
+
+
+def why_not():
+    """What keeps the guest from booting here, if anything."""
+    if platform.machine() != "x86_64" or not shutil.which("apt-get"):
+        return "the kernel suite needs Debian on x86-64"
+    if missing := [package for tool, package in TOOLS.items() if not shutil.which(tool)]:
+        return f"the kernel suite needs QEMU and its tools: apt install {' '.join(missing)}"
+    if not (CACHE / "ready").exists() and not _kernel_package():
+        return "apt knows no linux-image-amd64 for the kernel suite: on Debian, run apt-get update"
+    return None
+
+
+def _fill_cache():
+    """Unpacks the kernel, udev and busybox. Nothing is installed."""
+    unpacked, layer = CACHE / "unpacked", CACHE / "layer"
+    for folder in unpacked, layer:
+        shutil.rmtree(folder, ignore_errors=True)
+    unpacked.mkdir()
+    _output("apt-get", "-qq", "download", _kernel_package(), "udev", "busybox-static", cwd=unpacked)
+    for package in unpacked.glob("*.deb"):
+        _output("dpkg-deb", "--extract", package, layer)
+    shutil.rmtree(unpacked)
+    for name in "bin", "sbin", "lib":  # as folders, they would hide the host's links into /usr
+        if (layer / name).exists():
+            _output("cp", "-al", layer / name, layer / "usr")
+            shutil.rmtree(layer / name)
+    (release,) = (path.name for path in (layer / "usr/lib/modules").iterdir())
+    _output("/sbin/depmod", "--basedir", layer / "usr", release)
+    (CACHE / "ready").write_text(release)
+
+
+def _make_initrd(release, folder):
+    needed = _output(
+        "/sbin/modprobe", "-d", CACHE / "layer/usr", "-S", release, "--show-depends", "-a", *BOOT_MODULES
+    )
+    tree = folder / "initrd"
+    tree.mkdir()
+    for order, module in enumerate(dict.fromkeys(re.findall(r"insmod (.+?) *\n", needed.decode()))):
+        shutil.copy(module, tree / f"{order:02}-{Path(module).name}")
+    shutil.copy(CACHE / "layer/usr/bin/busybox", tree)
+    shutil.copy(HERE / "init.sh", tree / "init")
+    (tree / "init").chmod(0o755)
+    names = "\n".join(path.name for path in tree.iterdir()).encode()
+    (folder / "initrd.cpio").write_bytes(_output("cpio", "-o", "--quiet", "-Hnewc", input=names, cwd=tree))
+    return folder / "initrd.cpio"
+
+
+def _share(tag, path, *options):
+    where = str(path).replace(",", ",,")
+    return "-virtfs", ",".join(
+        ["local,security_model=none,multidevs=remap", f"mount_tag={tag},path={where}", *options]
+    )
+
+
+def boot(script, exchange):
+    """Runs a shell script as the guest's root. Returns all that the kernel and the script printed."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (CACHE / "ready").exists():
+            _fill_cache()
+    release = (CACHE / "ready").read_text()
+    (exchange / "script").write_text(script)
+    command = [
+        *("qemu-system-x86_64", "-accel", "tcg", "-smp", "2", "-m", "1G"),
+        *("-cpu", "Nehalem"),  # the least that numpy's wheels run on
+        *("-nodefaults", "-no-reboot", "-display", "none", "-nic", "none"),
+        *("-kernel", CACHE / f"layer/boot/vmlinuz-{release}", "-initrd", _make_initrd(release, exchange)),
+        *("-append", f"console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests {MARK}"),
+        *("-serial", f"file:{exchange / 'console'}"),
+        *_share("host", "/", "readonly=on"),
+        *_share("layer", CACHE / "layer", "readonly=on"),
+        *_share("exchange", exchange),
+    ]
+    try:
+        ending = subprocess.run(command, input="", capture_output=True, text=True, timeout=TIMEOUT_S).stderr
+    except subprocess.TimeoutExpired:
+        ending = f"The guest was stopped after {TIMEOUT_S} s."
+    printed = [
+        path.read_text(errors="replace") for name in ("console", "output") for path in exchange.glob(name)
+    ]
+    return "\n".join([*printed, ending])

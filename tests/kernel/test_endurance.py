@@ -1,0 +1,64 @@
+"""A daemon that is left running."""
+
+import re
+import time
+from pathlib import Path
+
+from tests.kernel.units import B1, joystick, published, serial_board, stick, zuiki
+from tests.rig import wait_for
+
+REPLUGS = 8
+PORT = "/dev/serial/by-id/usb-Maker_Uno_LEFT-if00"
+
+
+def belongings(cab):
+    process = Path(f"/proc/{cab.process.pid}")
+    return len(list(process.glob("fd/*"))), len(list(process.glob("task/*")))
+
+
+def assert_idle(cab):
+    """It sleeps once a tick and reads next to nothing. A dead descriptor would be read without a pause."""
+
+    def counts():
+        text = "".join(Path(f"/proc/{cab.process.pid}/{name}").read_text() for name in ("status", "io"))
+        sleeps, reads = (
+            int(re.search(rf"^{key}:\s*(\d+)", text, re.M)[1]) for key in ("voluntary_ctxt_switches", "syscr")
+        )
+        return sleeps, reads, time.monotonic() * 60
+
+    before = counts()
+    time.sleep(2)
+    sleeps, reads, ticks = (after - earlier for earlier, after in zip(before, counts(), strict=True))
+    print(f"{sleeps} sleeps and {reads} reads in {ticks:.0f} ticks")
+    assert 0 < sleeps < 3 * ticks
+    assert reads < ticks / 2
+
+
+def test_replugs_leak_nothing_and_the_wait_is_idle(start, plug):
+    """Every kind of link: hidapi, libusb, evdev and serial."""
+    devices = {
+        "zuiki-mascon": (published("zuiki-mascon"), zuiki(B1), (0, 1)),
+        "tcpp-20011": (published("tcpp-20011"), bytes.fromhex("7012ff080000"), (0, 3)),
+        "dyc-288": (joystick("0ae4:0008"), stick(x=120, y=0), (0, 4)),
+        "master-controller": (serial_board("LEFT"), b"TSA35\r", (0, 2)),
+    }
+    cab = start(
+        *(f"--controller={name}" for name in list(devices)[:3]), f"--controller=master-controller:{PORT}"
+    )
+    cab.process.wait_to_say(f"{PORT} is not there")
+    assert_idle(cab)
+    fewest = tuple(map(min, zip(*(belongings(cab) for _ in cab.states(20)), strict=True)))
+
+    for count in range(1, REPLUGS + 1):
+        for device, _, _ in devices.values():
+            plug(device)
+        for name, (device, report, handles) in devices.items():
+            cab.connected(name, times=count)
+            device.send(report)
+            cab.handles(*handles)
+        assert belongings(cab) > fewest
+        for device, _, _ in devices.values():
+            device.unplug()
+    cab.process.wait_to_say("zuiki-mascon: unplugged", times=REPLUGS)
+    wait_for(lambda: belongings(cab) == fewest, f"{fewest} descriptors and threads again")
+    assert_idle(cab)

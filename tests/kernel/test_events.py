@@ -1,0 +1,106 @@
+"""Joysticks and gamepads, through evdev."""
+
+import signal
+from pathlib import Path
+
+import evdev
+import pytest
+
+from tests.kernel.cab import CONTROLLER_LOST, EMERGENCY, INTERLOCK_LAMP
+from tests.kernel.units import joystick, published, stick
+from tests.rig import wait_for
+
+pytestmark = pytest.mark.usefixtures("input_group")
+
+# The ends and the middle of the axis, which /dev/input/js* would flatten into three values.
+FINE_PROFILE = """
+title = "Notches a count apart"
+type = 2
+link = "evdev"
+ids = [{ id = "1209:0001" }]
+[handle]
+at = "axis0"
+codes = { EB = 0, B3 = 1, B2 = 5, B1 = 121, N = 127, P1 = 128, P2 = 138, P3 = 254, P4 = 255 }
+"""
+
+
+def test_the_kernels_dead_zone_merges_no_notches(start, plug, config_folder):
+    (config_folder / "profiles").mkdir()
+    (config_folder / "profiles/fine.toml").write_text(FINE_PROFILE)
+    device = plug(joystick("1209:0001"))
+    assert evdev.InputDevice(device.node("event*")).absinfo(0).flat == 15
+    cab = start()
+    cab.connected("fine")
+    for code, power, brake in zip(
+        (0, 1, 5, 121, 127, 128, 138, 254, 255),
+        (0, 0, 0, 0, 0, 1, 2, 3, 4),
+        (4, 3, 2, 1, 0, 0, 0, 0, 0),
+        strict=True,
+    ):
+        device.send(stick(x=code))
+        assert cab.handles(power, brake) == []
+
+
+def test_dropped_events_are_recovered_from(start, plug):
+    kato = plug(joystick("2e8a:106d"))
+    cab = start()
+    cab.connected("kato-ec1")
+    kato.send(stick(buttons=[7, 9]), stick(buttons=[7, 9]))
+    cab.handles(0, 0, 1)
+
+    witness = evdev.InputDevice(kato.node("event*"))  # its queue is as long as the daemon's
+    cab.process.send_signal(signal.SIGSTOP)
+    wait_for(lambda: "stopped" in Path(f"/proc/{cab.process.pid}/status").read_text())
+    # The handle and the reverser move, and the wobble of an unused axis pushes that out of the queue.
+    kato.send(*(stick(x=count % 2, y=0, buttons=[8, 10]) for count in range(300)))
+    kato.wait_until_taken()
+    cab.process.send_signal(signal.SIGCONT)
+    first = witness.read_one()
+    assert (first.type, first.code) == (evdev.ecodes.EV_SYN, evdev.ecodes.SYN_DROPPED)
+    cab.handles(0, 5, -1)
+
+
+def test_the_kernels_state_is_taken_at_the_start_unless_the_device_corrects_it(start, plug):
+    silent = plug(joystick("2e8a:106d"))
+    talking = plug(joystick("0ae4:0008"))
+    for device, report in (silent, stick(buttons=[9])), (talking, stick(x=36, y=0)):
+        earlier_reader = evdev.InputDevice(device.node("event*"))
+        device.send(report)
+        wait_for(earlier_reader.read_one)
+        earlier_reader.close()
+    talking.state, talking.repeats = stick(x=36, y=0xF0), True  # moved from off to P4 while nobody listened
+    cab = start()
+    cab.connected("kato-ec1")
+    cab.connected("dyc-288")
+    cab.states(60)
+    silent.send(stick(buttons=[7, 9]))  # from B8 to off
+    cab.handles(0, 0, 1)
+    assert all(state["lamps"] & INTERLOCK_LAMP and state["power"] == 0 for state in cab.states())
+
+
+def test_a_joysticks_axis_is_a_handle_and_its_place_is_known_at_the_start(start, plug):
+    device = plug(joystick("046d:c215", state=stick(y=14), repeats=True))
+    cab = start("--controller", "joystick")
+    cab.handles(0, 8)
+    device.send(stick(y=255))
+    cab.shows(power=5, brake=0)
+    device.send(stick(y=0))
+    cab.shows(power=0, brake=EMERGENCY, fault=0)
+
+
+def test_a_gamepad_steps_the_handles_and_a_mascon_is_not_taken_for_one(start, plug):
+    plug(published("zuiki-mascon"))
+    cab = start("--controller", "gamepad")
+    pad = plug(published("zuiki-mascon", product="HORIPAD S"))
+    cab.process.wait_to_say(f"gamepad: connected on {pad.node('event*')}")
+
+    def press(buttons=0, hat=0x0F):
+        pad.send(bytes([buttons, 0, hat, 128, 128, 128, 128, 0]), bytes([0, 0, 0x0F, 128, 128, 128, 128, 0]))
+
+    for brake in range(7, -1, -1):
+        press(buttons=0b10)  # EAST
+        cab.handles(0, brake)
+    press(hat=0)  # up
+    cab.shows(power=1, brake=0)
+    pad.unplug()
+    cab.shows(power=0, brake=EMERGENCY, fault=CONTROLLER_LOST)
