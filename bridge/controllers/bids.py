@@ -1,7 +1,63 @@
 """The handles and buttons of a BIDS board."""
 
+from collections.abc import Iterable
+
+from bridge.controllers.bids_requests import parse_request
 from bridge.controllers.decoder import Decoder
+from bridge.controllers.profile import Profile
+from bridge.handles import Handles, Notches, combined
+from bridge.wire import LineSplitter
+
+# In the protocol's order. Higher numbers are allowed, and mean nothing.
+BUTTONS = (
+    "HORN1",
+    "HORN2",
+    "MUSIC_HORN",
+    "CONSTANT_SPEED",
+    "S",
+    "A1",
+    "A2",
+    "B1",
+    "B2",
+    "C1",
+    "C2",
+    *"DEFGHIJKL",
+)
 
 
 class BidsDecoder(Decoder):
-    pass
+    def __init__(self, profile: Profile, train: Notches) -> None:
+        super().__init__(profile, train)
+        self._lines = LineSplitter()
+        self.has_power_lever = False  # until it moves one: a board may be a brake valve alone
+
+    def split(self, data: bytes) -> Iterable[bytes]:
+        return self._lines.split(data)
+
+    def read(self, report: bytes, now_s: float) -> bool:
+        request = parse_request(report)
+        if request is None or request.verb == "refused":
+            return False
+        verb, number = request.verb, request.number
+        power, brake, reverser, buttons = self.handles
+        if verb == "power":
+            power = number
+        elif verb == "brake" and number >= 0:  # nonsense must not release the brake
+            brake = number
+        elif verb == "handle":
+            power, brake = combined(number)
+        elif verb == "reverser":
+            reverser = number
+        elif verb in ("press", "release") and number < len(BUTTONS):
+            button = BUTTONS[number]
+            buttons = tuple(
+                name for name in BUTTONS if (verb == "press" if name == button else name in buttons)
+            )
+        self.has_power_lever = power is not None
+        self.handles = Handles(
+            power and max(-self.notches.dynamic, min(power, self.notches.power)),
+            brake and min(brake, self.notches.emergency),
+            reverser,
+            buttons,
+        )
+        return True

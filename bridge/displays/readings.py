@@ -1,0 +1,75 @@
+"""The numbers that a template's field or a BIDS panel slot can show, by name."""
+
+import re
+from collections.abc import Callable
+
+from bridge.errors import suggest
+from bridge.frame import LAMP_BITS, CabFrame, Lamp
+
+Reading = Callable[[CabFrame], float | None]
+
+DAY_MS = 86_400_000
+# No train model has a compressor, and a needle at zero would look like a failure.
+MAIN_RESERVOIR_KPA = 780
+
+
+def _lamp(bit: int) -> Reading:
+    return lambda frame: bool(frame.lamps & bit)
+
+
+def _clock_ms(frame: CabFrame) -> int:
+    return round(frame.clock_s * 1000) % DAY_MS
+
+
+READINGS: dict[str, Reading] = {
+    "speed": lambda frame: abs(frame.speed_kmh),
+    "speed_percent": lambda frame: min(100 * abs(frame.speed_kmh) / frame.train.top_speed_kmh, 100),
+    "limit": lambda frame: frame.limit_kmh,
+    "atc": lambda frame: frame.atc_kmh,
+    "next_limit": lambda frame: frame.next_limit_kmh,
+    "permitted": lambda frame: frame.permitted_kmh,
+    "next_limit_m": lambda frame: frame.next_limit_m,
+    "braking_m": lambda frame: frame.braking_m,
+    "stop_m": lambda frame: frame.stop_m,
+    "position_m": lambda frame: frame.position_m,
+    "power": lambda frame: frame.power,
+    "brake": lambda frame: frame.brake,
+    "reverser": lambda frame: frame.reverser,
+    "cylinder": lambda frame: frame.cylinder_kpa,
+    "pipe": lambda frame: frame.pipe_kpa,
+    "reservoir": lambda frame: MAIN_RESERVOIR_KPA,
+    "current": lambda frame: frame.current_a,
+    "draft": lambda frame: frame.couplers.peak_draft_kn if frame.couplers else None,
+    "buff": lambda frame: frame.couplers.peak_buff_kn if frame.couplers else None,
+    "clock_ms": _clock_ms,
+    "hour": lambda frame: _clock_ms(frame) // 3_600_000,
+    "minute": lambda frame: _clock_ms(frame) // 60_000 % 60,
+    "second": lambda frame: _clock_ms(frame) // 1000 % 60,
+    "fault": lambda frame: frame.fault,
+    "alarm": lambda frame: bool(frame.fault or frame.lamps & (Lamp.ATS_WARNING | Lamp.ATS_BRAKE)),
+    **{name: _lamp(bit) for name, bit in LAMP_BITS.items()},
+}
+
+_EXPRESSION = re.compile(r"(\w+)(?: *([*=]) *(-?[0-9]{1,6}(?:\.[0-9]{1,6})?))?")
+
+
+def reading(expression: str) -> Reading:
+    """From `speed`; `speed*10`; or `atc=45`, which is 1 while it holds. Raises ValueError with the remedy."""
+    found = _EXPRESSION.fullmatch(expression.strip())
+    if found is None:
+        raise ValueError(f"{expression!r:.60} will not do. Write a name, as in speed, speed*10 or atc=45.")
+    name, operator, operand = found.groups()
+    if name not in READINGS:
+        raise ValueError(f"there is no reading {name!r:.60}. {suggest(name, READINGS)}")
+    read = READINGS[name]
+    if operator is None:
+        return read
+    number = float(operand)
+    if operator == "*":
+        return lambda frame: None if (value := read(frame)) is None else value * number
+    return lambda frame: (value := read(frame)) is not None and round(value) == number
+
+
+def blank_frame(last: CabFrame) -> CabFrame:
+    """What a board with no timeout of its own is left showing, in place of a believable speed."""
+    return CabFrame(train=last.train, reverser=0)
