@@ -108,9 +108,7 @@ def _commands(folder: Path) -> None:
     print("\n| Work | µs |\n|---|---|")
     for route in (short, long):
         bench = Bench(route=str(route), autodrive=True)
-        print(
-            f"| A tick with its frame, under autodrive, on {int(route.stem):,} features | {_cost_us(bench.tick):.1f} |"
-        )
+        print(f"| A tick and its frame, on {int(route.stem):,} features | {_cost_us(bench.tick):.1f} |")
     frames, config = [bench.tick() for _ in range(20_000)], Config()
     for name, protocol in protocols(config.bids, config.template).items():
         display, waiting = protocol.start(-9), iter(frames)

@@ -50,9 +50,8 @@ def _from_figures(arguments: Namespace) -> None:
             f"--coast must be longer than the {spare_s:g} s to spare, and shorter than the section."
         )
     pattern = from_figures(arguments.pass_speed, spare_s, coast_s, early_s)
-    print(
-        f"Full power to {round(pattern.coast_kmh, 1):g} km/h, coast for {pattern.coast_s:g} s, then full power."
-    )
+    coast_kmh = round(pattern.coast_kmh, 1)
+    print(f"Full power to {coast_kmh:g} km/h, coast for {pattern.coast_s:g} s, then full power.")
 
 
 def _with_the_station(config: Config, arguments: Namespace) -> Config:
@@ -73,9 +72,7 @@ def _clock(seconds: float) -> str:
 
 def _from_physics(arguments: Namespace) -> None:
     if arguments.to is None or any(getattr(arguments, name) is not None for name in FIGURES[:3]):
-        raise UserError(
-            "Give either FROM and TO, or the figures --flat-out, --pass-speed, --spare and --coast."
-        )
+        raise UserError("Give either FROM and TO, or --flat-out, --pass-speed, --spare and --coast.")
     scenario = load_scenario(_with_the_station(settings(arguments), arguments))
     layout = Layout(scenario.route, arguments.origin)
     to = printable(scenario.route.stations[find_station(scenario.route, arguments.to)].name)
@@ -86,9 +83,7 @@ def _from_physics(arguments: Namespace) -> None:
         raise UserError(
             f"The time cannot be made: flat out, {scenario.train.name} passes {to} {late_s:.1f} s late."
         )
-    print(
-        f"{_clock(leave_s)}  Leave {printable(layout.origin.name)} at full power, with the brake already released."
-    )
+    print(f"{_clock(leave_s)}  Leave {printable(layout.origin.name)} at full power, brake already off.")
     if run.coast_s:
         coast_from_s = leave_s + run.coast_from_s
         print(f"{_clock(coast_from_s)}  At {run.coast_kmh:.1f} km/h, coast for {round(run.coast_s, 1):g} s.")

@@ -8,9 +8,11 @@ from typing import Annotated
 from msgspec import Meta, field
 from msgspec.structs import replace
 
+from bridge.errors import UserError
 from bridge.files.places import beside, built_in_or_file
 from bridge.files.reading import MEGABYTE, load_toml
 from bridge.files.validation import Table
+from bridge.physics.loading import BUILT_IN_TRAINS
 from bridge.physics.model import Kmh, Name
 
 BUILT_IN_ROUTES = Path(__file__).with_name("routes")
@@ -147,4 +149,10 @@ class Route(Table, frozen=True, kw_only=True):
 def load_route(name: str) -> Route:
     path = built_in_or_file(name, BUILT_IN_ROUTES, "route")
     route = load_toml(path, Route, MAX_ROUTE_BYTES)
-    return replace(route, train=beside(path, route.train)) if Path(route.train).suffix else route
+    if Path(route.train).suffix:
+        return replace(route, train=beside(path, route.train))
+    try:
+        built_in_or_file(route.train, BUILT_IN_TRAINS, "train")
+    except UserError as error:
+        raise UserError(f"{path}: train: {error}") from error
+    return route

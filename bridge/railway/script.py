@@ -75,7 +75,7 @@ def read_script(path: Path, notches: Notches) -> list[Row]:
     try:
         for raw in reader:
             cells = [cell.strip() for cell in raw]
-            if not any(cells) or cells[0].startswith("#"):
+            if not any(cells) or cells[0].startswith("# "):  # a spreadsheet's #N/A is no comment
                 continue
             if any(cells[len(names) :]):
                 raise ValueError("there are more cells than columns. Write decimals with a point")

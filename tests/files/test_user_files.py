@@ -55,6 +55,12 @@ MISTAKES = [
     (TRAIN, '"dc"', '"DC"', "motor: 'DC' is not allowed. Did you mean 'dc'?"),
     (TRAIN, "= 65", "= 30", "constant_power_to_kmh is below"),
     (TRAIN, "format = 1", "format = 2", "Upgrade cabbridge"),
+    (
+        ROUTE,
+        "grades",
+        'train = "comuter"\ngrades',
+        "train: 'comuter' is neither a built-in train nor a file. Did",
+    ),
     (ROUTE, "km = 2", "kn = 2", "stations[2]: unknown key 'kn'"),
     (ROUTE, "km = 2", "km = 0", "大崎 is not beyond 品川"),
     (ROUTE, "00:01:30", "23:50:00", "is before the one above it"),
@@ -76,6 +82,7 @@ MISTAKES = [
     (SCRIPT, "0,5,0", "20,5,0", "line 3: time_s is 12.5. Write rising times"),
     (SCRIPT, "12.5", "12,5", "line 3: there are more cells than columns"),
     (SCRIPT, "12.5", '"1,250"', "could be thousands or decimals"),
+    (SCRIPT, "12.5", "#N/A", "line 3: time_s is '#N/A'"),
     (SCRIPT, "12.5", "inf", "line 3: time_s is 'inf'"),
     (SCRIPT, "time_s,power,brake\n", "", "no header"),
 ]

@@ -1,5 +1,7 @@
 """Seeded routes with grades, curves, tunnels, limits and signals."""
 
+import random
+
 import msgspec
 
 from bridge.railway.route import Route
