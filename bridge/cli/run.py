@@ -7,6 +7,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from bridge.cli.options import add_drive_options, load_catalogue, settings
 from bridge.cli.scenario import load_scenario
 from bridge.config import Config
@@ -45,6 +47,19 @@ def _listed(value: str | tuple[str, ...]) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else value
 
 
+def _ignore_keyboard(ports: list[Wanted], named: bool) -> None:
+    """Emulated keys go to the window with the focus, which may be ours. There they must do nothing."""
+    if named:
+        raise UserError(
+            "--controller keyboard would read the keys that --emulate types. "
+            "Use another controller, or --emulate joystick."
+        )
+    for port in ports:
+        if port.profile and port.link == "terminal":
+            port.profile = replace(port.profile, functions={})
+            log.info("This terminal's keys are off while keys are emulated. Ctrl-C quits")
+
+
 def drive(config: Config, loop: Loop, more_outputs: tuple[Output, ...] = ()) -> Engine:
     scenario, catalogue = load_scenario(config), load_catalogue(config)
     engine = Engine(scenario)
@@ -67,6 +82,7 @@ def drive(config: Config, loop: Loop, more_outputs: tuple[Output, ...] = ()) -> 
     with loop.stopped_by_signals(), open_logbook() as logbook:
         with ExitStack() as stack:
             outputs = list(more_outputs)
+            links = stack.enter_context(ExitStack())  # closed last, so that no emulated key reaches the shell
             if config.web is not None:
                 from bridge.daemon.web_output import WebOutput
 
@@ -74,7 +90,10 @@ def drive(config: Config, loop: Loop, more_outputs: tuple[Output, ...] = ()) -> 
             if config.emulate:
                 from bridge.daemon.emulation_output import EmulationOutput
 
-                outputs.append(stack.enter_context(closing(EmulationOutput(config.emulate, engine, loop))))
+                emulation = stack.enter_context(closing(EmulationOutput(config.emulate, engine)))
+                outputs.append(emulation)
+                if emulation.types_keys:
+                    _ignore_keyboard(ports, named=has_keys)
             recorder = (
                 stack.enter_context(closing(Recorder(Path(config.record), scenario)))
                 if config.record
@@ -83,7 +102,7 @@ def drive(config: Config, loop: Loop, more_outputs: tuple[Output, ...] = ()) -> 
             session = Session(engine, loop, outputs, recorder)
             log.info("%s on %s", scenario.train.name, scenario.route.name)
             connections = Connections(ports, catalogue, loop, session, discover=not config.controller)
-            stack.callback(connections.close)
+            links.callback(connections.close)
             if on_screen:
                 outputs.append(stack.enter_context(closing(TerminalOutput(engine, connections, logbook))))
             gc.freeze()  # so that no collection walks a long route in the middle of a tick

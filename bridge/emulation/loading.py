@@ -1,0 +1,46 @@
+"""The emulator that `--emulate` names."""
+
+from pathlib import Path
+from typing import Any
+
+from bridge.controllers.catalogue import Catalogue
+from bridge.emulation.axes import Joystick
+from bridge.emulation.emulator import Emulator
+from bridge.emulation.keys import Keyboard
+from bridge.emulation.preset import AxesPreset, KeysPreset, ZuikiPreset
+from bridge.emulation.zuiki import Zuiki
+from bridge.errors import UserError, suggest
+from bridge.files.places import built_in_or_file
+from bridge.files.reading import read_toml
+from bridge.files.validation import validate
+
+SHIPPED_PRESETS = Path(__file__).with_name("presets")
+
+
+def _tables(path: Path) -> dict[str, Any]:
+    """With `like`, the file is laid over a shipped preset."""
+    tables = read_toml(path)
+    if (like := tables.pop("like", None)) is None:
+        return tables
+    shipped = sorted(each.stem for each in SHIPPED_PRESETS.glob("*.toml"))
+    if like not in shipped:
+        raise UserError(f"{path}: like: there is no preset {like!r:.60}. {suggest(str(like), shipped)}")
+    base = _tables(SHIPPED_PRESETS / f"{like}.toml")
+    for key in ("keys", "buttons", "axes"):
+        if isinstance(tables.get(key), dict):
+            tables[key] = base.get(key, {}) | tables[key]
+    return base | tables
+
+
+def load_emulator(name: str) -> Emulator:
+    path = built_in_or_file(name, SHIPPED_PRESETS, "emulation preset")
+    tables = _tables(path)
+    kind = tables.get("kind")
+    if kind == "keys":
+        return Keyboard(validate(tables, KeysPreset, path))
+    if kind == "axes":
+        return Joystick(validate(tables, AxesPreset, path))
+    if kind == "zuiki":
+        return Zuiki(validate(tables, ZuikiPreset, path), Catalogue(with_users=False).get("zuiki-mascon"))
+    found = "missing" if kind is None else f"{kind!r:.60}"
+    raise UserError(f'{path}: kind is {found}. Write kind = "keys", "axes" or "zuiki".')
