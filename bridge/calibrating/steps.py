@@ -25,8 +25,8 @@ class Step(NamedTuple):
 LANDMARKS = (
     Step("release", "Move the brake to full release, against its stop.", "B0"),
     Step("end of B0", "Hold it at the last place that should give no brake.", "B0", resting=False),
-    Step("end of B3", "Hold it at the end of B3, just before lap begins.", "B3", resting=False),
-    Step("end of lap", "Hold it at the end of lap (B4), just before apply begins.", "B4", resting=False),
+    Step("end of B3", "Hold it where B3 ends and lap begins, about a third of the way.", "B3", resting=False),
+    Step("end of lap", "Hold it where lap (B4) ends and apply begins, over half way.", "B4", resting=False),
     Step("full service", "Hold it at full service (B6), a little short of emergency.", "B6", resting=False),
     Step("emergency", "Move it to emergency, against the other stop.", "EB"),
 )

@@ -25,7 +25,12 @@ _BOTTOM, _TOP = -3, FULL_SCALE + 4
 def draw_calibration(profile: Profile, visits: Mapping[Role, list[Visit]]) -> Figure:
     figure = Figure(figsize=(9, 1 + 4.5 * len(visits)), layout="constrained")
     for row, (role, each) in enumerate(visits.items(), 1):
-        _draw_lever(figure.add_subplot(len(visits), 1, row), profile, role, each)
+        _draw_lever(
+            figure.add_subplot(len(visits), 1, row),
+            profile,
+            role,
+            sorted(each, key=lambda visit: visit.centre),
+        )
     key = [
         Line2D([], [], color=_SAMPLE, marker=".", linestyle="", label="sample"),
         Line2D([], [], color=_EDGE, linewidth=0.8, label="edge between bands"),
