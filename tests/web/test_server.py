@@ -152,6 +152,16 @@ def test_viewers_past_the_limit_are_refused_until_one_leaves():
         wait_for(lambda: stack.enter_context(Viewer(process.port)).status == 101)
 
 
+def test_connections_past_the_limit_are_closed():
+    with panel() as process, ExitStack() as stack:
+        for _ in range(256):  # WebSockets would meet their own limit first
+            idle = stack.enter_context(socket.create_connection(("127.0.0.1", process.port)))
+        idle.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert b" 200 " in idle.recv(100)
+        with pytest.raises(ConnectionError):
+            ask(process.port, "/")
+
+
 def test_the_train_outlives_the_server_and_says_so():
     with panel() as process:
         os.kill(server_pid(process.pid), signal.SIGKILL)

@@ -20,4 +20,6 @@ export function distance(metres) {
 
 // Hours, minutes and seconds, two digits each.
 export const clockParts = (seconds) =>
-  [(seconds / 3600) % 24, (seconds / 60) % 60, seconds % 60].map((part) => String(Math.floor(part)).padStart(2, "0"));
+  [(seconds / 3600) % 24, (seconds / 60) % 60, seconds % 60].map((part) =>
+    String(Math.floor(part)).padStart(2, "0"),
+  );

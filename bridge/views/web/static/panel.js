@@ -15,7 +15,20 @@ import { timetable } from "./instruments/timetable.js";
 import { follow } from "./stream.js";
 
 // Each is called with its element and the train, and returns the function that shows a frame.
-const INSTRUMENTS = { speed, pressure, ammeter, clock, brake, power, lamps, stop, timetable, line, couplers, messages };
+const INSTRUMENTS = {
+  speed,
+  pressure,
+  ammeter,
+  clock,
+  brake,
+  power,
+  lamps,
+  stop,
+  timetable,
+  line,
+  couplers,
+  messages,
+};
 
 const options = new URLSearchParams(location.search);
 const alone = options.get("gauge");
@@ -25,10 +38,14 @@ let shows = [];
 let undrawn = null;
 
 function build(frame) {
-  const names = alone ? [alone] : Object.keys(INSTRUMENTS).filter((name) => name !== "couplers" || frame.couplers);
+  const names = alone
+    ? [alone]
+    : Object.keys(INSTRUMENTS).filter((name) => name !== "couplers" || frame.couplers);
   panel.textContent = "";
   panel.classList.toggle("freight", Boolean(frame.couplers));
-  shows = names.map((name) => INSTRUMENTS[name](panel.appendChild(html("section", { id: name })), frame.train));
+  shows = names.map((name) =>
+    INSTRUMENTS[name](panel.appendChild(html("section", { id: name })), frame.train),
+  );
 }
 
 function draw() {

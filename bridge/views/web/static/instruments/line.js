@@ -30,7 +30,10 @@ export function line(root, train) {
     const x = (aheadM) => HEAD_X + aheadM * perMetre;
     // Farthest first, so that what is nearer stands in front.
     const inSight = (things) =>
-      things.map((thing) => [thing, x(thing.position_m - frame.position_m)]).filter(([, at]) => at < width).reverse();
+      things
+        .map((thing) => [thing, x(thing.position_m - frame.position_m)])
+        .filter(([, at]) => at < width)
+        .reverse();
 
     lineside.track(width, frame.position_m * perMetre);
     const postM = roundStep(Math.max(stepM, LEAST_POST_PITCH / perMetre));

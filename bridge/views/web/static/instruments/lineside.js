@@ -26,7 +26,9 @@ export class Lineside {
   // Returns the width in units.
   clear() {
     const { canvas, pen } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((px) => Math.round(px * devicePixelRatio) || 1);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(
+      (px) => Math.round(px * devicePixelRatio) || 1,
+    );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const zoom = height / HEIGHT;
     pen.setTransform(zoom, 0, 0, zoom, 0, 0);
@@ -50,7 +52,8 @@ export class Lineside {
   }
 
   track(width, travelled) {
-    for (let x = -(travelled % SLEEPER_PITCH); x < width; x += SLEEPER_PITCH) this.box(DARK, x, RAIL_Y + 2, 4, 3);
+    for (let x = -(travelled % SLEEPER_PITCH); x < width; x += SLEEPER_PITCH)
+      this.box(DARK, x, RAIL_Y + 2, 4, 3);
     this.box(GREY, 0, RAIL_Y, width, 2);
   }
 
@@ -94,7 +97,9 @@ export class Lineside {
     this.box(GREY, x - 0.75, 50, 1.5, RAIL_Y - 50);
     this.shape(GREY, `M${x - 7.5} 26.5a7.5 7.5 0 0 1 15 0v20a7.5 7.5 0 0 1-15 0z`);
     this.shape(BLACK, `M${x - 6.5} 26.5a6.5 6.5 0 0 1 13 0v20a6.5 6.5 0 0 1-13 0z`);
-    aspect(kmh).forEach((colour, index) => this.shape(colour, `M${x - 4.3} ${26.5 + index * 10}a4.3 4.3 0 1 0 0-.01z`));
+    aspect(kmh).forEach((colour, index) =>
+      this.shape(colour, `M${x - 4.3} ${26.5 + index * 10}a4.3 4.3 0 1 0 0-.01z`),
+    );
   }
 
   // The end of a limit has its own board: two black triangles that meet.

@@ -23,7 +23,9 @@ function readout(name, x, caption) {
 
 export function speed(root, train) {
   const scale = scaleFor(train.top_speed_kmh);
-  const ring = scale.every(scale.step <= 20 ? 5 : 10).map((kmh) => atcLamp({ transform: `rotate(${scale.angle(kmh)})` }));
+  const ring = scale
+    .every(scale.step <= 20 ? 5 : 10)
+    .map((kmh) => atcLamp({ transform: `rotate(${scale.angle(kmh)})` }));
   const atc = layer("atc live", atcLamp());
   const limit = layer("limit live", svg("path", { d: "M-1.3-84.4h2.6v11l-1.3 4-1.3-4z" }));
   const forbidden = svg("path", { class: "band forbidden" });

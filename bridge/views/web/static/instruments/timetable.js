@@ -16,7 +16,12 @@ function row(call) {
   const times = call.stops
     ? [time(call.arrive_s), time(call.depart_s)]
     : [html("time", { lang: "ja" }, "レ"), time(call.arrive_s)];
-  return html("div", { class: `row ${call.stops ? "stops" : "passes"}` }, html("span", { class: "station" }, call.name), ...times);
+  return html(
+    "div",
+    { class: `row ${call.stops ? "stops" : "passes"}` },
+    html("span", { class: "station" }, call.name),
+    ...times,
+  );
 }
 
 export function timetable(root, train) {
@@ -28,7 +33,13 @@ export function timetable(root, train) {
     root.textContent = "";
     root.append(
       html("header", {}, html("b", {}, train.name), html("span", {}, frame.route)),
-      html("div", { class: "row heading" }, legend("駅名", "Station"), legend("着", "Arr"), legend("発", "Dep")),
+      html(
+        "div",
+        { class: "row heading" },
+        legend("駅名", "Station"),
+        legend("着", "Arr"),
+        legend("発", "Dep"),
+      ),
       ...range(ROWS).map((index) => row(frame.timetable[index])),
     );
   };
