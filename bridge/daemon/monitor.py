@@ -6,9 +6,7 @@ from bridge.controllers.decoder import Decoder
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
-from bridge.handles import FORWARD, NEUTRAL, REVERSE, brake_label, power_label
-
-_REVERSER_LABELS = {FORWARD: "forward", NEUTRAL: "neutral", REVERSE: "reverse"}
+from bridge.handles import REVERSER_NAMES, brake_label, power_label
 
 
 @dataclass
@@ -28,7 +26,7 @@ class _Watched:
         words = [
             "?" if power is None else power_label(power),
             "?" if brake is None else brake_label(brake, self.decoder.notches),
-            *([] if reverser is None else [_REVERSER_LABELS[reverser]]),
+            *([] if reverser is None else [REVERSER_NAMES[reverser]]),
             *(f"{name}({functions[name]})" if name in functions else name for name in buttons),
         ]
         if self.decoder.broken_lever:

@@ -50,19 +50,21 @@ def _no_modem(usb_id: str) -> str:
 
 
 def udev_rules(profiles: Iterable[Profile]) -> str:
-    models: dict[tuple[LinkKind, str], dict[str, None]] = {}
+    models: dict[tuple[LinkKind, str], set[str]] = {}
     for profile in profiles:
         for wanted in profile.ids:
             # A model is a file's name, which may hold anything.
             name = quote(profile.model, errors="replace")
-            models.setdefault((profile.link, wanted.id.lower()), {})[name] = None
+            models.setdefault((profile.link, wanted.id.lower()), set()).add(name)
     parts = [_HEAD]
     serial_ids = dict(SERIAL_IDS)
     for (link, usb_id), names in sorted(models.items(), key=lambda entry: entry[0][::-1]):
         if link == "serial":
-            serial_ids[usb_id] = ", ".join(names)
+            serial_ids[usb_id] = ", ".join(sorted(names))
         elif matches := _matches(link, usb_id):
-            parts.append(f"# {', '.join(names)}\n" + "".join(f"{match}, {_ACCESS}\n" for match in matches))
+            parts.append(
+                f"# {', '.join(sorted(names))}\n" + "".join(f"{match}, {_ACCESS}\n" for match in matches)
+            )
     boards = ", ".join(dict.fromkeys(serial_ids.values()))
     parts += [
         _EMULATION,
