@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from threading import Thread
+from time import sleep
 from typing import Protocol
 
 from bridge.controllers.matching import Node
@@ -28,6 +29,7 @@ RETRY_S = 0.25
 # Twice what a megabaud line carries.
 MAX_BYTES_PER_S = 200_000
 FLOOD_REST_S = 5.0
+GOODBYE_WAIT_S = 0.3
 
 
 class Listener(Protocol):
@@ -171,7 +173,10 @@ class Connection:
     def close(self) -> None:
         if self._screen and (data := self._screen[0].goodbye()):
             with suppress(OSError):
-                self._screen[1].send(data, self._loop.now_s())
+                outbox, now_s = self._screen[1], self._loop.now_s()
+                outbox.send(data, now_s)
+                outbox.has_room(now_s)
+                sleep(min(outbox.backlog_s(now_s), GOODBYE_WAIT_S))  # closing discards what is not yet sent
         if self.link:
             self.link.close()
         if isinstance(self.link, Pump):

@@ -69,6 +69,8 @@ class Session:
             if engine.quit:
                 self._loop.stop()
 
+        for connection in connections.all:
+            connection.show(engine.frame(), 0)  # a board may ask a question before the first tick
         self._loop.run(tick, duration_s)
 
     def _say(self, **texts: str) -> None:

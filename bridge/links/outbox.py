@@ -32,4 +32,7 @@ class Outbox:
         else:
             return
         # The cap lets a display come back at once after a burst of replies.
-        self._wire_free_s = min(max(self._wire_free_s, now_s) + len(data) * self._byte_s, now_s + 2)
+        self._wire_free_s = min(max(self._wire_free_s, now_s), now_s + 2) + len(data) * self._byte_s
+
+    def backlog_s(self, now_s: float) -> float:
+        return max(self._wire_free_s - now_s, 0)

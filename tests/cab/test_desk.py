@@ -163,6 +163,6 @@ def test_no_order_of_events_gives_power_that_the_rules_forbid(events):
             lost &= not seen_off
         elif event == "tick":
             frame = bench.tick()
-            assert frame.power == (handle[0] if seen_off else 0)
+            assert frame.power == (handle[0] if seen_off and frame.brake < 9 else 0)
             assert frame.brake >= (9 if lost else handle[1] if seen_off else 8)
             assert bool(frame.fault) == lost

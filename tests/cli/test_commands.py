@@ -20,7 +20,7 @@ def script(tmp_path):
 def test_demo():
     result = cabbridge("demo")
     assert result.returncode == 0
-    assert "Shinjuku: stopped 0.0" in result.stdout
+    assert "Shinjuku: stopped on the mark, on time" in result.stdout
     assert "penalties 0" in result.stdout
 
 
