@@ -15,6 +15,8 @@ from bridge.controllers.profile import LinkKind
 OWN_DEVICE_PHYS = "cabbridge"
 
 _LINKS: dict[str, LinkKind] = {"usb": "usb", "hidraw": "hid", "input": "evdev", "tty": "serial"}
+# These leave out the many consoles and root hubs, which would take most of a scan's time.
+_NAMES = ("[0-9]*-*", "hidraw*", "event*", "tty*USB*", "tty*ACM*")
 _UDEV_CONTROL = Path("/run/udev/control")
 
 
@@ -69,9 +71,10 @@ def scan() -> list[Node]:
     found = udev().list_devices().match_property("DEVNAME", "*")
     for subsystem in _LINKS:
         found = found.match_subsystem(subsystem)
-    if (
-        _UDEV_CONTROL.exists()
-    ):  # until udev is done with a node, it has neither its permissions nor its labels
+    for pattern in _NAMES:
+        found = found.match_sys_name(pattern)
+    # Until udev is done with a node, it has neither its permissions nor its labels.
+    if _UDEV_CONTROL.exists():
         found = found.match_is_initialized()
     nodes = [node for device in found if (node := _node(device))]
     # A joystick may be a keyboard or a motion sensor too, under the same ID.

@@ -23,6 +23,8 @@ TOOLS = {
     "systemd-analyze": "systemd",
 }
 BOOT_MODULES = ("virtio_pci", "9pnet_virtio", "9p", "overlay")
+# With random addresses, QEMU would translate Python afresh for every process.
+HASTE = "norandmaps mitigations=off init_on_alloc=0 cryptomgr.notests"
 
 
 def _output(*command, **more):
@@ -98,11 +100,12 @@ def boot(script, exchange):
     release = (CACHE / "ready").read_text()
     (exchange / "script").write_text(script)
     command = [
-        *("qemu-system-x86_64", "-accel", "tcg", "-smp", "2", "-m", "1G"),
+        *("qemu-system-x86_64", "-accel", "tcg", "-m", "1G"),
+        *("-icount", "shift=0"),  # an instruction takes 1 ns of the guest's time, however busy the host is
         *("-cpu", "Nehalem"),  # the least that numpy's wheels run on
         *("-nodefaults", "-no-reboot", "-display", "none", "-nic", "none"),
         *("-kernel", CACHE / f"layer/boot/vmlinuz-{release}", "-initrd", _make_initrd(release, exchange)),
-        *("-append", f"console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests {MARK}"),
+        *("-append", f"console=ttyS0 quiet panic=-1 {HASTE} {MARK}"),
         *("-serial", f"file:{exchange / 'console'}"),
         *_share("host", "/", "readonly=on"),
         *_share("layer", CACHE / "layer", "readonly=on"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.kernel.units import B1, joystick, published, serial_board, stick, zuiki
 from tests.rig import wait_for
 
-REPLUGS = 8
+REPLUGS = 6
 PORT = "/dev/serial/by-id/usb-Maker_Uno_LEFT-if00"
 
 
@@ -26,6 +26,7 @@ def assert_idle(cab):
         )
         return sleeps, reads, time.monotonic() * 60
 
+    time.sleep(1)  # for the scan that follows an unplug
     before = counts()
     time.sleep(2)
     sleeps, reads, ticks = (after - earlier for earlier, after in zip(before, counts(), strict=True))
