@@ -36,6 +36,7 @@ def _run(*words: str) -> list[str]:
 
 CONTESTANTS = (
     Contestant("bare relay (cat)", ["sh", "-c", "exec cat {0} > {1}"], WORDS, b"\r"),
+    Contestant("Python relay that decodes nothing", [*RELAYS, "least", "{0}", "{1}"], WORDS, b"\r"),
     Contestant(
         "Master Controller", _run("--controller", "master-controller:{0}", "--display", "{1}"), WORDS, b"$H"
     ),

@@ -15,6 +15,14 @@ def polling(source: str, sink: str) -> None:
             os.write(writing, os.read(reading, 1024))
 
 
+def least(source: str, sink: str) -> None:
+    """The least that Python can do: wake at 60 Hz or on input, and copy the input."""
+    reading, writing = os.open(source, os.O_RDONLY), os.open(sink, os.O_WRONLY)
+    while True:
+        if select.select([reading], [], [], 1 / 60)[0]:
+            os.write(writing, os.read(reading, 1024))
+
+
 def threaded(source: str, sink: str) -> None:
     """The real daemon and a Zuiki, with a pseudo-terminal in the place of hidapi's blocking read."""
     from bridge.cli.main import main
@@ -35,4 +43,4 @@ def threaded(source: str, sink: str) -> None:
 
 
 if __name__ == "__main__":
-    {"polling": polling, "threaded": threaded}[sys.argv[1]](*sys.argv[2:])
+    {"least": least, "polling": polling, "threaded": threaded}[sys.argv[1]](*sys.argv[2:])

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import quantiles
 from typing import NamedTuple
 
+from benchmarks.processes import Usage, usage
 from bridge.cli.run import drive
 from bridge.config import Config
 from bridge.daemon.output import Output
@@ -18,11 +19,6 @@ from bridge.units import TICKS_PER_S
 SETTLE_S = 4
 
 
-class Usage(NamedTuple):
-    processor_s: float
-    memory_mb: float
-
-
 class Result(NamedTuple):
     median_late_ms: float
     p99_late_ms: float
@@ -31,12 +27,6 @@ class Result(NamedTuple):
     server_growth_mb: float
     server_core_percent: float
     frames_per_viewer_s: float
-
-
-def _usage(pid: int) -> Usage:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()  # see proc(5)
-    user, system, pages = int(fields[11]), int(fields[12]), int(fields[21])
-    return Usage((user + system) / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 1e6)
 
 
 def _server_pid() -> int:
@@ -54,7 +44,7 @@ class Probe(Output):
         if frame.tick > SETTLE_S * TICKS_PER_S:
             self.lateness_ms.append(self._loop.lateness_s() * 1000)
         if frame.tick in (SETTLE_S * TICKS_PER_S, self._last_tick):
-            self.server.append(_usage(_server_pid()))
+            self.server.append(usage(_server_pid()))
 
 
 async def _watch(port: int, viewers: int) -> float:
@@ -95,7 +85,7 @@ def measure(viewers: int, seconds: int = 15) -> Result:
     return Result(
         percentiles[49],
         percentiles[98],
-        _usage(os.getpid()).memory_mb,
+        usage(os.getpid()).memory_mb,
         after.memory_mb,
         after.memory_mb - before.memory_mb,
         (after.processor_s - before.processor_s) / seconds * 100,

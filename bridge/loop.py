@@ -33,7 +33,8 @@ class Loop:
 
     def now_s(self) -> float:
         """Time on the ticks' own scale. It never runs past a tick that has yet to be made."""
-        return min(self._clock() - self._start_s, (self.ticks + 1) * TICK_S)
+        now_s, next_s = self._clock() - self._start_s, (self.ticks + 1) * TICK_S
+        return now_s if now_s < next_s else next_s
 
     def lateness_s(self) -> float:
         """How long ago the latest tick was due."""

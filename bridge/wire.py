@@ -17,8 +17,9 @@ class LineSplitter:
 
     def split(self, data: bytes) -> list[bytes]:
         """The lines that `data` completes. Some may be empty."""
-        lines = (self._unfinished + data).replace(b"\r", b"\n").split(b"\n")
-        self._unfinished = lines.pop()[-MAX_LINE_BYTES:]
+        data = self._unfinished + data
+        lines = data.splitlines()
+        self._unfinished = lines.pop()[-MAX_LINE_BYTES:] if data and data[-1] not in (10, 13) else b""
         return lines
 
 

@@ -17,7 +17,8 @@ class Desk:
         self._train = train
         self.seats: dict[str, Seat] = {}
         self.on_move: Callable[[Handles], None] = lambda handles: None
-        self.on_change: Callable[[], None] = lambda: None
+        self.on_change: Callable[[], None] | None = None  # for whoever needs `asked` at once
+        self._news: list[tuple[Seat, Handles]] = []
         self._automatic: Demand | None = None
         self._pressed: list[str] = []
         self._brief_emergency = False
@@ -25,12 +26,14 @@ class Desk:
         self.faulty: Seat | None = None
 
     def connect(self, name: str, profile: Profile) -> None:
+        self._take_news()
         seat = self.seats.setdefault(name, Seat(name, profile, self._train))
         seat.reset(profile)
         if self._automatic or any(other.in_use for other in self.seats.values()):
             self._stand_by([seat])
 
     def disconnect(self, name: str, why: str) -> None:
+        self._take_news()
         self._brief_emergency |= self.seats[name].in_use
         self.seats[name].lose(why)
         self._combine()
@@ -39,9 +42,11 @@ class Desk:
         seat = self.seats[name]
         decoder = seat.decoder
         for report in decoder.split(data):
+            before = decoder.handles
             if decoder.read(report, now_s):
                 seat.heard_s = now_s
-                self._notice(seat)
+                if decoder.handles != before:
+                    self._announce(seat, before)
 
     def set_automatic(self, demand: Demand) -> None:
         """The handles of a script or of autodrive, which need no start interlock."""
@@ -58,8 +63,13 @@ class Desk:
             if heartbeat_ms and now_s - seat.heard_s > heartbeat_ms / 1000:
                 self.disconnect(seat.name, f"silent for {heartbeat_ms} ms")
                 continue
-            seat.decoder.wait(now_s)
-            self._notice(seat)
+            decoder = seat.decoder
+            before = decoder.handles
+            decoder.wait(now_s)
+            if decoder.handles != before or bool(decoder.broken_lever) != (seat.fault is Fault.BROKEN_WIRE):
+                self._announce(seat, before)
+            if self._news:
+                self._take_news()
             if seat.profile.valve:
                 seat.work_valve()
                 self._combine()
@@ -71,29 +81,36 @@ class Desk:
             asked = Demand(min(asked.power, 0), self._train.emergency, asked.reverser)
         return asked, pressed
 
-    def _notice(self, seat: Seat) -> None:
-        handles, before = seat.decoder.handles, seat.handles
-        if handles[:3] != before[:3]:
-            self.on_move(handles)  # first, because this is the delay that a builder feels
-        elif handles == before and bool(seat.decoder.broken_lever) == (seat.fault is Fault.BROKEN_WIRE):
-            return
-        was_in_use = seat.in_use
-        self._pressed += seat.update()
-        if seat.in_use and not was_in_use and seat.profile.type != 0:
-            self._stand_by(list(self.seats.values()))
-        self._combine()
-        self._brief_emergency |= self._asked.brake > self._train.brake and before.brake != handles.brake
+    def _announce(self, seat: Seat, before: Handles) -> None:
+        """This is the delay that a builder feels, so whatever can wait for the tick does."""
+        handles = seat.decoder.handles
+        if handles[0] != before[0] or handles[1] != before[1] or handles[2] != before[2]:
+            self.on_move(handles)
+        self._news.append((seat, handles))
+        if self.on_change or not seat.in_use:
+            self._take_news()
+
+    def _take_news(self) -> None:
+        news, self._news = self._news, []
+        for seat, handles in news:
+            was_in_use, was_emergency = seat.in_use, self._asked.brake > self._train.brake
+            self._pressed += seat.update(handles)
+            if seat.in_use and not was_in_use and seat.profile.type != 0:
+                self._stand_by(list(self.seats.values()))
+            self._combine()
+            self._brief_emergency |= self._asked.brake > self._train.brake and not was_emergency
 
     def _stand_by(self, seats: list[Seat]) -> None:
         for seat in seats:
             if isinstance(seat.decoder, SteppingDecoder):
                 seat.decoder.stand_by()
-                seat.update()
+                seat.update(seat.decoder.handles)
 
     def _combine(self) -> None:
         self._asked = self.asked(self._train)
         self.faulty = next((seat for seat in self.seats.values() if seat.fault), None)
-        self.on_change()
+        if self.on_change:
+            self.on_change()
 
     def asked(self, scale: Notches) -> Demand:
         """What the handles ask for, on any scale. Until they can be trusted, that is full service."""

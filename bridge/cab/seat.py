@@ -36,9 +36,9 @@ class Seat:
         """The start interlock: the power handle, if there is one, has been seen at off."""
         return self._seen_off or (self.handles.brake is not None and not self.decoder.has_power_lever)
 
-    def update(self) -> list[str]:
-        """Take in the decoder's state. Returns the functions of the buttons newly pressed."""
-        before, self.handles = self.handles, self.decoder.handles
+    def update(self, handles: Handles) -> list[str]:
+        """Take in the next state. Returns the functions of the buttons newly pressed."""
+        before, self.handles = self.handles, handles
         # On a pad, emergency is a step of the brake handle. Elsewhere it is a stop button.
         self._stop_button = self.profile.type != 0 and self.holds("emergency")
         if self.decoder.broken_lever:

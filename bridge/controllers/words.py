@@ -1,6 +1,7 @@
 """Serial controllers that announce each change with a word."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from bridge.controllers.decoder import Decoder
 from bridge.controllers.notch_names import position
@@ -23,14 +24,19 @@ class WordDecoder(Decoder):
         self._press = {word.encode(): button for word, button in words.press.items()}
         self._release = {word.encode(): button for word, button in words.release.items()}
         self._longest = max(map(len, [*self._handle, *self._reverser, *self._press, *self._release, b""]))
+        self._after = lru_cache(maxsize=1024)(self._work_out)
 
     def split(self, data: bytes) -> Iterable[bytes]:
-        return filter(None, self._lines.split(data))
+        return self._lines.split(data)
 
     def read(self, report: bytes, now_s: float) -> bool:
         # Noise before a word must not cost the word: it is sent only once, and it may be the brake.
-        word = report[-self._longest :]
-        power, brake, reverser, buttons = self.handles
+        handles = self._after(self.handles, report[-self._longest :])
+        self.handles = handles or self.handles
+        return handles is not None
+
+    def _work_out(self, handles: Handles, word: bytes) -> Handles | None:
+        power, brake, reverser, buttons = handles
         if word in self._handle:
             power, brake = self._handle[word]
         elif word in self._reverser:
@@ -40,6 +46,5 @@ class WordDecoder(Decoder):
         elif word in self._release:
             buttons = tuple(name for name in buttons if name != self._release[word])
         else:
-            return False
-        self.handles = Handles(power, brake, reverser, buttons)
-        return True
+            return None
+        return Handles(power, brake, reverser, buttons)

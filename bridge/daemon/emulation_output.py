@@ -29,6 +29,7 @@ class EmulationOutput(Output):
         first = {} if self.types_keys else self._emulator.state(self._target(), time.monotonic())
         self._device = VirtualDevice(shape, first, f"--emulate {name}")
         self._ready_s = time.monotonic() + ARRIVAL_S * self.types_keys
+        engine.desk.on_change = self._follow
 
     def _emergency(self) -> Target:
         return Target(0, self._emulator.notches.emergency, self._reverser)
@@ -52,14 +53,14 @@ class EmulationOutput(Output):
         self._device.set(self._emulator.state(target, now_s))
         return self._emulator.settled
 
-    def handles_changed(self) -> None:
+    def _follow(self) -> None:
         self._send(self._target())
 
     def show(self, frame: CabFrame) -> None:
         self._running = True
         if "resync" in self._engine.pressed:
             self._emulator.resync()
-        self._send(self._target())
+        self._follow()
 
     def close(self) -> None:
         if self._running:  # a run that failed to start has nothing to undo, and must not type at the shell

@@ -9,8 +9,5 @@ class Output:
     def show(self, frame: CabFrame) -> None:
         """Called on every tick."""
 
-    def handles_changed(self) -> None:
-        """Called at once when anything on the desk changes."""
-
     def close(self) -> None:
         """Called however the run ends."""

@@ -19,11 +19,10 @@ class Session:
     def __init__(self, engine: Engine, loop: Loop, outputs: list[Output], recorder: Recorder | None) -> None:
         self._engine, self._desk, self._loop, self._recorder = engine, engine.desk, loop, recorder
         self._outputs = outputs
-        self._connections: list[Connection] = []
+        self._dashboards: list[Connection] = []
         self._now_s = 0.0
         self._said = {"notice": "", "report": ""}
         engine.desk.on_move = self._moved
-        engine.desk.on_change = self._changed
 
     def connect(self, name: str, profile: Profile, node: Node) -> None:
         self._desk.connect(name, profile)
@@ -42,15 +41,11 @@ class Session:
             self._recorder.disconnect(self._engine.ticks, name, why)
 
     def _moved(self, handles: Handles) -> None:
-        for connection in self._connections:
+        for connection in self._dashboards:
             connection.moved(handles, self._now_s)
 
-    def _changed(self) -> None:
-        for output in self._outputs:
-            output.handles_changed()
-
     def run(self, connections: Connections, duration_s: float | None) -> None:
-        self._connections = connections.all
+        self._dashboards = [each for each in connections.all if each.wanted.display]
         engine = self._engine
 
         def tick() -> None:

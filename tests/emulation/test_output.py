@@ -21,7 +21,6 @@ class Rig:
         monkeypatch.setattr(emulation_output, "VirtualDevice", lambda *_: self)
         self.engine = Engine(load_scenario(Config(**{"route": "flat"} | config)))
         self.output = emulation_output.EmulationOutput(name, self.engine)
-        self.engine.desk.on_change = self.output.handles_changed
         self.engine.desk.connect("board", Catalogue(with_users=False).get("bids"))
 
     def monotonic(self):
