@@ -74,7 +74,7 @@ def _from_physics(arguments: Namespace) -> None:
     if arguments.to is None or any(getattr(arguments, name) is not None for name in FIGURES[:3]):
         raise UserError("Give either FROM and TO, or --flat-out, --pass-speed, --spare and --coast.")
     scenario = load_scenario(_with_the_station(settings(arguments), arguments))
-    layout = Layout(scenario.route, arguments.origin)
+    layout = Layout(replace(scenario.route, signals=(), train_ahead=None), arguments.origin)  # a clear line
     to = printable(scenario.route.stations[find_station(scenario.route, arguments.to)].name)
     advice = advise(scenario.train, layout, arguments.to, arguments.early, arguments.coast)
     leave_s, run = advice.leave_s, advice.run

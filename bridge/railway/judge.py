@@ -95,7 +95,9 @@ class Judge:
             self.report = f"{name}: passed at {self._model.speed_kmh:.0f} km/h{_punctuality(late_s)}"
         else:
             self.stops.append(Stop(name, error_m, late_s))
-            where = f"{abs(error_m):.2f} m {'past' if error_m > 0 else 'short of'}" if round(error_m, 2) else "on"
+            where = (
+                f"{abs(error_m):.2f} m {'past' if error_m > 0 else 'short of'}" if round(error_m, 2) else "on"
+            )
             self.report = f"{name}: stopped {where} the mark{_punctuality(late_s)}"
 
     def verdict(self) -> str:

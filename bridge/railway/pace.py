@@ -122,4 +122,8 @@ def advise(train: Train, layout: Layout, to_name: str, early_s: float, coast_s: 
     ticks, last = round(coast_s * TICKS_PER_S), round(flat_out.seconds * TICKS_PER_S)
     guess = round(last * from_figures(1, spare_s, coast_s).coast_kmh)
     run = _solve(lambda tick: _run(train, layout, to, range(tick, tick + ticks)), allowed_s, guess, last)
+    if not 0 <= leave_s + run.seconds - due_s < ON_TIME_S:
+        raise UserError(
+            f"No coast of {coast_s:g} s passes {to.name} on time. Try another --coast, or leave later."
+        )
     return Advice(leave_s, due_s, flat_out, run)

@@ -41,6 +41,7 @@ def test_following_the_printed_advice_passes_on_time_at_the_same_speed(origin, t
         ("Tokamachi Shinza --train tram", "cannot be made"),
         ("--flat-out 46 --pass-speed 90 --spare -2 --coast 4", "cannot be made"),
         ("--flat-out 46 --pass-speed 90 --spare 5 --coast 4", "--coast must be longer"),
+        ("Tokamachi Shinza --coast 600", "No coast of 600 s"),
         ("Tokamachi Shinzo", "Did you mean 'Shinza'"),
         ("Tokamachi Kubiki", "Choose from: Shinza, Misashima, Uonuma-Kyuryo"),
         ("Shinza Misashima", "no departure from Shinza"),
@@ -62,3 +63,11 @@ def test_following_the_live_cue_passes_on_time(origin):
         bench.hold(0 if cue.startswith("Coast") else 5, 0)
     assert {"Power", "Coast", "Full"} <= cues
     assert 0 <= bench.judge.passes[0].late_s < 1
+
+
+def test_a_far_station_is_solved_on_a_clear_line_within_its_limits():
+    advice = cabbridge("pace", "Kubiki", "Matsudai").stdout
+    passed, due = re.search(
+        r"(\S+)\.[0-4]  Pass Matsudai .* keeping just under .*due (\S+)\)", advice
+    ).groups()
+    assert passed == due
