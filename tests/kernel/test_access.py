@@ -3,6 +3,7 @@
 import select
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pyudev
@@ -53,6 +54,13 @@ def test_the_rules_open_controllers_to_the_group_and_nothing_else(plug):
     for path in stranger.node("hidraw*"), stranger.node("event*"), stranger.node("usb"), mascon.node("usb"):
         assert not opens(path, **as_user()), path
     assert known_to_udev(plug(serial_board("A")).node("ttyACM*")).properties["ID_MM_DEVICE_IGNORE"] == "1"
+
+
+def test_setup_without_root_gives_the_command_that_has_it():
+    done = cabbridge("setup", "--service", **as_user())
+    assert done.returncode == 1
+    assert f"sudo {sys.executable} -m bridge setup --service" in done.stderr
+    assert not Path("/etc/systemd/system/cabbridge@.service").exists()
 
 
 def test_devices_gives_each_cause_its_own_remedy(plug, start, cleanup, tmp_path):

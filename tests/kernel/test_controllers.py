@@ -55,6 +55,12 @@ def test_a_silent_controller_is_unknown_until_it_moves(start, plug):
     assert cab.handles(0, 1) == []
     cab.shows(brake=1, fault=0)  # those two were never in use, so their loss is no fault
 
+    ignores = plug(published("dgoc-44u", answers=None))
+    wait_for(lambda: ignores.unanswered)
+    ignores.send(bytes.fromhex("948100000000"))
+    cab.handles(0, 2)
+    assert ignores.unanswered, "the handle had to wait for the kernel to give up its question"
+
 
 def held_at_p5(cab):
     cab.handles(5, 0)

@@ -33,8 +33,11 @@ class UsbDevice:
     """`standard` is the device descriptor and then the configuration. Data comes in on endpoint 1.
 
     `state` is the latest report. A device gives it when asked only if it `answers`, and over and over only
-    if it `repeats`. What the host sends is kept: `written` has the data of OUT endpoints, and `requests`
-    has control transfers as (bmRequestType, bRequest, wValue, wIndex, data).
+    if it `repeats`. With `answers` None it does not even refuse, and the question stays in `unanswered`
+    until the host gives up.
+
+    What the host sends is kept: `written` has the data of OUT endpoints, and `requests` has control
+    transfers as (bmRequestType, bRequest, wValue, wIndex, data).
     """
 
     def __init__(
@@ -45,7 +48,7 @@ class UsbDevice:
         self._strings[0] = "\u0409"  # the list of languages
         self._usb_id = "{:04x}:{:04x}".format(*struct.unpack_from("<HH", standard, 8))
         self.state, self.answers, self.repeats = state, answers, repeats
-        self.written, self.requests = [], []
+        self.written, self.requests, self.unanswered = [], [], set()
         self._lock, self._socket = Lock(), None
 
     def plug(self):
@@ -113,6 +116,7 @@ class UsbDevice:
         if kind == UNLINK:
             with suppress(ValueError):
                 self._polls.remove(target)
+            self.unanswered.discard(target)
             self._reply(number, status=-errno.ECONNRESET, kind=UNLINKED)
         elif not is_in:
             data = self._socket.recv(length, socket.MSG_WAITALL) if length else b""
@@ -126,6 +130,8 @@ class UsbDevice:
         elif endpoint == 1:
             self._polls.append(number)
             self._deliver()
+        elif self.answers is None and tuple(setup[:2]) == GET_REPORT:
+            self.unanswered.add(number)
         elif endpoint == 0:
             answer = self._answer(*SETUP.unpack(setup)[:3])
             self._reply(number, answer[:length], status=0 if answer else -errno.EPIPE)
