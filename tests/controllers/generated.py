@@ -77,7 +77,9 @@ def _keys(profiles):
 
 def generated():
     """What each file should hold."""
-    profiles = sorted(Catalogue(with_users=False).profiles.values(), key=lambda profile: profile.model)
+    catalogue = Catalogue(with_users=False)
+    assert not catalogue.problems, catalogue.problems  # or a broken profile would quietly lose its rule
+    profiles = sorted(catalogue.profiles.values(), key=lambda profile: profile.model)
     tables = {"models": _models(profiles), "buttons": _buttons(profiles), "keys": _keys(profiles)}
     page = re.sub(
         r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)",
