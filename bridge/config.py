@@ -16,6 +16,10 @@ from bridge.physics.model import Slack
 MAX_DURATION_S = 10 * 365 * 24 * 3600
 
 
+def _listed(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else value
+
+
 class Config(Table, frozen=True, kw_only=True):
     controller: str | tuple[str, ...] = ()
     display: str | tuple[str, ...] = ()
@@ -34,13 +38,25 @@ class Config(Table, frozen=True, kw_only=True):
     bids: BidsSettings | None = None
     template: TemplateSettings | None = None
 
+    @property
+    def controllers(self) -> tuple[str, ...]:
+        return _listed(self.controller)
 
-def load_config(path: Path | None) -> Config:
-    """The named file, or else the user's own if there is one. Files that it names are relative to it."""
+    @property
+    def displays(self) -> tuple[str, ...]:
+        return _listed(self.display)
+
+
+def config_path(named: Path | None) -> Path | None:
+    """The named file, or else the user's own if there is one."""
     usual = config_folder() / "config.toml"
-    if path is None and not usual.exists():
+    return named or (usual if usual.exists() else None)
+
+
+def load_config(named: Path | None) -> Config:
+    """Files that it names are relative to it."""
+    if (path := config_path(named)) is None:
         return Config()
-    path = path or usual
     config = load_toml(path, Config)
     files = {
         key: beside(path, name)

@@ -101,7 +101,7 @@ class Engine:
         self._running_ticks += 1
         elapsed_s = self._running_ticks / TICKS_PER_S
         self.clock_s = self.layout.start_clock_s + elapsed_s
-        passed_red = supervision.update(elapsed_s)
+        passed_red = supervision.update(elapsed_s, demand.reverser)
         self.judge.watch(elapsed_s, demand, supervision.limit_kmh)
         if passed_red:
             self.judge.penalise("red_signal", "passed a red signal")

@@ -1,10 +1,29 @@
 """The error that users see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class UserError(Exception):
     """Names the file or device, the bad value and the remedy. Printed without a traceback."""
+
+
+class SettingError(UserError):
+    """Caused by a setting, which may have come from an option or from the config file."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+@contextmanager
+def blamed_on(key: str) -> Iterator[None]:
+    try:
+        yield
+    except SettingError:
+        raise
+    except UserError as error:
+        raise SettingError(key, str(error)) from error
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -2,8 +2,13 @@
 
 import re
 from binascii import crc_hqx
+from typing import Annotated
+
+from msgspec import Meta
 
 MAX_LINE_BYTES = 80
+LOWEST_BAUD, HIGHEST_BAUD = 300, 4_000_000
+Baud = Annotated[int, Meta(ge=LOWEST_BAUD, le=HIGHEST_BAUD)]
 
 # A body holds no `$`, so a search finds the last start, whatever noise came before it.
 _SEALED = re.compile(rb"\$([ -#%-)+-~]{1,73})\*([0-9A-F]{4})\Z")

@@ -50,6 +50,9 @@ class Desk:
 
     def set_automatic(self, demand: Demand) -> None:
         """The handles of a script or of autodrive, which need no start interlock."""
+        if self._automatic is None:
+            self._take_news()
+            self._stand_by(list(self.seats.values()))
         self._automatic = demand
         self.on_move(Handles(demand.power, int(demand.brake), demand.reverser))
         self._combine()
@@ -107,6 +110,14 @@ class Desk:
                 seat.update(seat.decoder.handles)
 
     def _combine(self) -> None:
+        seats = self.seats.values()
+        if any(
+            seat.tripped for seat in seats
+        ):  # then every power handle must come back to off, not only its own
+            for seat in seats:
+                seat.forget_off()
+            for seat in () if self.interlocked else seats:
+                seat.recover()
         self._asked = self.asked(self._train)
         self.faulty = next((seat for seat in self.seats.values() if seat.fault), None)
         if self.on_change:

@@ -19,7 +19,8 @@ class Seat:
         self.profile, self.decoder = profile, make_decoder(profile, self._train)
         self.handles = Handles()
         self.heard_s: float | None = None
-        self._seen_off = self._stop_button = False
+        self._stop_button = False
+        self.forget_off()
         self._valve_share = 1.0
 
     def lose(self, why: str) -> None:
@@ -29,12 +30,25 @@ class Seat:
 
     @property
     def in_use(self) -> bool:
-        return self.handles.power is not None or self.handles.brake is not None
+        return self.handles[:3] != (None, None, None)
 
     @property
     def ready(self) -> bool:
         """The start interlock: the power handle, if there is one, has been seen at off."""
-        return self._seen_off or (self.handles.brake is not None and not self.decoder.has_power_lever)
+        return self.in_use and (self._seen_off or not self.decoder.has_power_lever)
+
+    @property
+    def tripped(self) -> bool:
+        return bool(self.fault) or self._stop_button
+
+    def forget_off(self) -> None:
+        """From now on, only a power handle that is at off counts as seen there."""
+        power = self.handles.power
+        self._seen_off = self.profile.type == 0 if power is None else power <= 0  # steps begin at off
+
+    def recover(self) -> None:
+        if self.ready and not self.decoder.broken_lever:
+            self.fault, self.fault_text = Fault.NONE, ""
 
     def update(self, handles: Handles) -> list[str]:
         """Take in the next state. Returns the functions of the buttons newly pressed."""
@@ -44,12 +58,8 @@ class Seat:
         if self.decoder.broken_lever:
             self.fault = Fault.BROKEN_WIRE
             self.fault_text = f"{self.name}: {self.decoder.broken_lever} lever out of range (a broken wire?)"
-        if self.decoder.broken_lever or self._stop_button:
-            self._seen_off = False
-        else:
-            self._seen_off |= self.handles.power is not None and self.handles.power <= 0
-            if self.ready:
-                self.fault, self.fault_text = Fault.NONE, ""
+        if self.tripped or not self._seen_off:
+            self.forget_off()
         functions = self.profile.functions
         return [
             functions[name]

@@ -12,10 +12,11 @@ from bridge.calibrating.levers import LeverTask
 from bridge.calibrating.recorded import find_visits
 from bridge.calibrating.steps import LANDMARKS, detents, lever_name, usual_positions
 from bridge.calibrating.store import Store
-from bridge.calibrating.summary import analog_levers, describe_buttons, describe_lever
+from bridge.calibrating.summary import analog_levers
 from bridge.calibrating.thresholds import with_thresholds
+from bridge.cli.calibrate_show import everything_stored, plot, show, stored
 from bridge.cli.options import add_config_option, load_catalogue, number, settings
-from bridge.controllers.calibrations import stored_devices
+from bridge.cli.printing import say
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.curve import FULL_SCALE
 from bridge.controllers.notch_names import ROLES, Role
@@ -68,10 +69,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_config_option(parser)
 
 
-def _say(*lines: str) -> None:
-    print("\n".join(map(printable, lines)), flush=True)
-
-
 @contextmanager
 def _saving_nothing() -> Iterator[None]:
     try:
@@ -113,7 +110,7 @@ def _lever_task(store: Store, arguments: Namespace) -> LeverTask:
 def _save(store: Store, task: LeverTask | ContactTask) -> None:
     with _saving_nothing():
         store.save(task.result())
-    _say(f"Saved in {store.path}")
+    say(f"Saved in {store.path}")
     if isinstance(task, LeverTask):
         store.save_visits(task.role, task.visits)
 
@@ -132,9 +129,9 @@ def _guided(target: Target, arguments: Namespace) -> Store:
         subject = lever_name(task.role)
     if target.node is None:
         raise UserError(f"{target.absence}.")
-    _say(f"Calibrating the {subject} of {profile.model} on {target.node.path}. Ctrl-C stops without saving.")
+    say(f"Calibrating the {subject} of {profile.model} on {target.node.path}. Ctrl-C stops without saving.")
     if isinstance(task, LeverTask) and task.route is not LANDMARKS and not arguments.positions:
-        _say(f"Its positions are {' '.join(step.name for step in task.route)}. If not, use --positions.")
+        say(f"Its positions are {' '.join(step.name for step in task.route)}. If not, use --positions.")
     with _saving_nothing():
         guide(Flow(store.current(), task, store.preview), target.node, target.baud)
     _save(store, task)
@@ -164,7 +161,7 @@ def _from_recording(target: Target | None, catalogue: Catalogue, arguments: Name
         store = Store(catalogue.get(model), identity)
         task = _lever_task(store, arguments)
         find_visits(task, found[fitting[0]])
-        _say(*store.preview(task.result())[1])
+        say(*store.preview(task.result())[1])
     _save(store, task)
     return store
 
@@ -192,7 +189,7 @@ def _set_thresholds(target: Target, arguments: Namespace) -> Store:
     for store, change, lines in zip(stores, changes, remarks, strict=True):
         store.save(change)
         scope = "" if store.identity else f", for every {target.profile.model} without a brake of its own"
-        _say(*lines, f"Saved in {store.path}{scope}")
+        say(*lines, f"Saved in {store.path}{scope}")
     return stores[-1]
 
 
@@ -201,57 +198,17 @@ def _reset(target: Target, role: Role | None) -> Store:
     shared = Store(target.profile, "")
     forgotten = [store for store in stores if store.reset(role)] or [shared] * shared.reset(role)
     for store in forgotten:
-        _say(f"Removed the {lever_name(role)} from {store.path}" if role else f"Removed {store.path}")
+        say(f"Removed the {lever_name(role)} from {store.path}" if role else f"Removed {store.path}")
     if not forgotten:
-        _say(f"There is nothing to reset: {target.profile.model} has no such calibration.")
+        say(f"There is nothing to reset: {target.profile.model} has no such calibration.")
     elif not role and shared.path.exists():
-        _say(f"{shared.path} still applies. Reset again to remove that too.")
+        say(f"{shared.path} still applies. Reset again to remove that too.")
     return stores[-1]
 
 
-def _roles(profile: Profile, only: Role | None) -> list[Role]:
-    return [role for role in analog_levers(profile) if only in (None, role)]
-
-
-def _show(store: Store, only: Role | None) -> None:
-    profile, files = store.current(), store.files()
-    source = f"from {' and '.join(map(str, files))}" if files else "not calibrated"
-    _say(f"{profile.model}{f' ({store.identity})' if store.identity else ''}: {source}")
-    for role in _roles(profile, only):
-        _say(*describe_lever(profile, role))
-    if store.own().buttons:
-        _say("Buttons", *describe_buttons(profile, list(store.own().buttons)))
-
-
-def _plot(store: Store, only: Role | None, path: Path) -> None:
-    from bridge.views.calibration_plot import draw_calibration
-    from bridge.views.pictures import save_picture
-
-    profile = store.current()
-    if not (roles := _roles(profile, only)):
-        raise UserError(f"{profile.model} has no analog {lever_name(only) if only else 'lever'} to plot.")
-    calibrated = [role for role in roles if role in store.own().levers()]
-    save_picture(draw_calibration(profile, {role: store.visits(role) for role in calibrated or roles}), path)
-    _say(f"Drew {path}")
-
-
-def _stored(stores: list[Store]) -> list[Store]:
-    return [store for store in stores if store.path.exists()] or stores[:1]
-
-
-def _everything_stored(catalogue: Catalogue) -> list[Store]:
-    """With nothing stored, it is the default curves, which are those of `levers`."""
-    stores = [
-        Store(profile, identity)
-        for model, profile in catalogue.profiles.items()
-        for identity in ["", *stored_devices(model)]
-    ]
-    return [store for store in stores if store.path.exists()] or [Store(catalogue.get("levers"), "")]
-
-
-def _configured(specs: str | tuple[str, ...], catalogue: Catalogue) -> Target | None:
+def _configured(specs: tuple[str, ...], catalogue: Catalogue) -> Target | None:
     """The config file's controller, if only one of them can be calibrated."""
-    targets = [named_target(spec, catalogue) for spec in ((specs,) if isinstance(specs, str) else specs)]
+    targets = [named_target(spec, catalogue) for spec in specs]
     targets = [each for each in targets if analog_levers(each.profile) or _has_contacts(each.profile)]
     return targets[0] if len(targets) == 1 else None
 
@@ -268,12 +225,12 @@ def main(arguments: Namespace) -> None:
     spec = arguments.device or arguments.controller
     target = named_target(spec, catalogue) if spec else None
     if not spec and not arguments.recording:
-        target = _configured(config.controller, catalogue) or plugged_in_target(catalogue)
+        target = _configured(config.controllers, catalogue) or plugged_in_target(catalogue)
     changes = ("thresholds", "reset", "buttons", "detents", "positions")
     if arguments.recording:
         stores = [_from_recording(target, catalogue, arguments)]
     elif (arguments.show or arguments.plot) and not any(getattr(arguments, key) for key in changes):
-        stores = _stored(target.stores()) if target else _everything_stored(catalogue)
+        stores = stored(target.stores()) if target else everything_stored(catalogue)
     elif target is None:
         raise UserError(
             "No known analog controller is plugged in. Name one, as in `cabbridge calibrate "
@@ -284,6 +241,6 @@ def main(arguments: Namespace) -> None:
     else:
         stores = [_reset(target, arguments.lever) if arguments.reset else _guided(target, arguments)]
     for store in stores if arguments.show else ():
-        _show(store, arguments.lever)
+        show(store, arguments.lever)
     if arguments.plot:
-        _plot(_no_doubt(stores)[-1], arguments.lever, arguments.plot)
+        plot(_no_doubt(stores)[-1], arguments.lever, arguments.plot)

@@ -5,11 +5,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from bridge.cli.options import add_config_option, load_catalogue, number
-from bridge.config import MAX_DURATION_S, load_config
+from bridge.cli.options import add_config_option, add_duration_option, load_catalogue, number
+from bridge.cli.printing import say
+from bridge.config import load_config
 from bridge.daemon.wiring import wire
 from bridge.displays.protocols import protocols
-from bridge.errors import printable, suggest
+from bridge.errors import suggest
 from bridge.files.writing import write_atomically
 from bridge.firmware import sources
 from bridge.firmware.port import open_port
@@ -71,9 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         sweep.add_argument(
             option, type=_reading, action="append", default=[], metavar="NAME=VALUE", help=summary
         )
-    sweep.add_argument(
-        "--duration", type=number(0.01, MAX_DURATION_S), metavar="SECONDS", help="stop after this"
-    )
+    add_duration_option(sweep)
     add_config_option(sweep)
 
 
@@ -81,24 +80,20 @@ def main(arguments: argparse.Namespace) -> None:
     arguments.action(arguments)
 
 
-def _say(text: str) -> None:
-    print(*map(printable, text.split("\n")), sep="\n", flush=True)
-
-
 def _export(arguments: argparse.Namespace) -> None:
-    _say(f"Wrote {sources.export_library(arguments.sketchbook, arguments.overwrite)}")
+    say(f"Wrote {sources.export_library(arguments.sketchbook, arguments.overwrite)}")
     for name, sketch in sources.shipped_sketches().items():
         folder = arguments.sketchbook / name
         if folder.exists():
-            _say(f"Kept {folder}, which was already there")
+            say(f"Kept {folder}, which was already there")
         else:
             sources.export_sketch(sketch, folder)
-            _say(f"Wrote {folder}")
+            say(f"Wrote {folder}")
 
 
 def _compile(toolchain: Toolchain, sketch: Path) -> None:
-    _say(f"Building {sketch}")
-    _say(toolchain.build(sketch))
+    say(f"Building {sketch}")
+    say(toolchain.build(sketch))
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -108,7 +103,7 @@ def _build(arguments: argparse.Namespace) -> None:
         _compile(toolchain, sketch)
         if arguments.output:
             write_atomically(arguments.output, toolchain.image(sketch).read_bytes())
-            _say(f"Wrote {arguments.output}")
+            say(f"Wrote {arguments.output}")
 
 
 def _flash(arguments: argparse.Namespace) -> None:
@@ -119,9 +114,9 @@ def _flash(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         toolchain = Toolchain(board, Path(folder), flashing=True)
         _compile(toolchain, sketch)
-        _say(f"Flashing {port}")
+        say(f"Flashing {port}")
         toolchain.flash(sketch, port)
-    _say(f"Flashed and verified. To test the gauges: cabbridge firmware sweep {port}")
+    say(f"Flashed and verified. To test the gauges: cabbridge firmware sweep {port}")
 
 
 def _sweep(arguments: argparse.Namespace) -> None:
@@ -130,5 +125,5 @@ def _sweep(arguments: argparse.Namespace) -> None:
     assert wanted.display
     frame_at = partial(sweep_frame, tops=dict(arguments.top), held=dict(arguments.hold))
     with open_port(wanted.path, wanted.baud) as port:
-        _say(f"Sweeping {wanted.path}. Steppers first home against their stops. Ctrl-C ends it.")
-        Sweep(port, wanted.baud, wanted.display.start, frame_at, _say).run(arguments.duration)
+        say(f"Sweeping {wanted.path}. Steppers first home against their stops. Ctrl-C ends it.")
+        Sweep(port, wanted.baud, wanted.display.start, frame_at, say).run(arguments.duration)

@@ -5,7 +5,9 @@ import os
 import sys
 from importlib import import_module
 
-from bridge.errors import UserError, printable
+from bridge import __version__
+from bridge.cli.printing import say
+from bridge.errors import SettingError, UserError
 
 COMMANDS = {
     "demo": "drive a short run through the whole chain, with no hardware",
@@ -26,6 +28,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="cabbridge", description="Drive a simulated train with a real controller and a replica cab."
     )
+    parser.add_argument("--version", action="version", version=f"cabbridge {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
@@ -50,7 +53,10 @@ def main(words: list[str] | None = None) -> int:
         status: int | None = arguments.main(arguments)
         sys.stdout.flush()
     except UserError as error:
-        print("cabbridge:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        message = str(error)
+        if isinstance(error, SettingError) and (path := getattr(arguments, "set_in", {}).get(error.key)):
+            message = f"{path}: {error.key}: {message}"
+        say(f"cabbridge: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -58,6 +64,6 @@ def main(words: list[str] | None = None) -> int:
         # Python would try standard output again at exit, and complain in a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if not isinstance(error, BrokenPipeError):
-            print(f"cabbridge: {printable(str(error))}", file=sys.stderr)
+            say(f"cabbridge: {error}", file=sys.stderr)
         return 1
     return status or 0

@@ -4,8 +4,13 @@ import logging
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
-from bridge.cli.options import add_config_option, load_catalogue, number, settings
-from bridge.config import MAX_DURATION_S
+from bridge.cli.options import (
+    add_config_option,
+    add_controller_option,
+    add_duration_option,
+    load_catalogue,
+    settings,
+)
 from bridge.daemon.connections import Connections
 from bridge.daemon.logbook import open_logbook
 from bridge.daemon.monitor import Monitor
@@ -17,22 +22,15 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--controller",
-        action="append",
-        metavar="MODEL[:PATH]",
-        help="repeatable; without it, controllers are found",
-    )
-    parser.add_argument(
-        "--duration", type=number(0.01, MAX_DURATION_S), metavar="SECONDS", help="stop after this"
-    )
+    add_controller_option(parser)
+    add_duration_option(parser)
     add_config_option(parser)
 
 
 def main(arguments: Namespace) -> None:
     config = settings(arguments)
     catalogue, loop, monitor = load_catalogue(config), Loop(), Monitor()
-    named = (config.controller,) if isinstance(config.controller, str) else config.controller
+    named = config.controllers
     ports = wire(named, (), catalogue, {})
     with loop.stopped_by_signals(), open_logbook():
         log.info("Waiting for input. Some controllers say nothing until a handle moves. Ctrl-C stops.")

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
-from bridge.config import MAX_DURATION_S, Config, load_config
+from bridge.config import MAX_DURATION_S, Config, config_path, load_config
 from bridge.controllers.catalogue import Catalogue
-from bridge.errors import printable
+from bridge.errors import blamed_on, printable
 
 
 def number(lowest: float, highest: float) -> Callable[[str], float]:
@@ -44,6 +45,16 @@ def add_config_option(parser: ArgumentParser) -> None:
     )
 
 
+def add_duration_option(parser: ArgumentParser) -> None:
+    seconds = number(0.01, MAX_DURATION_S)
+    parser.add_argument("--duration", type=seconds, metavar="SECONDS", help="stop after this")
+
+
+def add_controller_option(parser: ArgumentParser) -> None:
+    summary = "repeatable; without it, controllers are found"
+    parser.add_argument("--controller", action="append", metavar="MODEL[:PATH]", help=summary)
+
+
 def add_railway_options(parser: ArgumentParser) -> None:
     parser.add_argument("--train", help="commuter, express, shinkansen, tram, advtrains, freight, or a file")
     parser.add_argument("--route", help="yamanote, hokuhoku, flat, climb, sag, yard, or a file")
@@ -62,23 +73,29 @@ def add_drive_options(parser: ArgumentParser) -> None:
     parser.add_argument("--station", help="where to start")
     parser.add_argument("--slack", choices=("stretched", "bunched"), help="of a freight train at the start")
     parser.add_argument("--autodrive", action=BooleanOptionalAction, help="let the computer work the handles")
-    parser.add_argument(
-        "--duration", type=number(0.01, MAX_DURATION_S), metavar="SECONDS", help="stop after this"
-    )
+    add_duration_option(parser)
 
 
 def settings(arguments: Namespace) -> Config:
+    """Also notes in `arguments.set_in` which settings came from the file, so that an error can name it."""
     config = load_config(arguments.config)
     given = {
         key: value for key in Config.__struct_fields__ if (value := getattr(arguments, key, None)) is not None
     }
-    # What the file sets on its own train may mean nothing on another.
-    inherited = config.set if given.get("train") in (None, config.train) else {}
+    # The file's station, and what it sets on its train, may mean nothing on another route or train.
+    other_route = given.get("route", config.route) != config.route
+    if other_route:
+        config = replace(config, station=None)
+    keeps_train = given.get("train", config.train) == config.train if config.train else not other_route
+    inherited = config.set if keeps_train else {}
+    from_file = [key for key in to_builtins(config) if key not in given]
+    arguments.set_in = dict.fromkeys(from_file, config_path(arguments.config))
     return replace(config, **given | {"set": inherited | dict(given.get("set", ()))})
 
 
 def load_catalogue(config: Config) -> Catalogue:
-    catalogue = Catalogue(config.models)
+    with blamed_on("models"):
+        catalogue = Catalogue(config.models)
     for model, problem in catalogue.problems.items():
         print(printable(f"The profile {model} is disabled. {problem}"), file=sys.stderr)
     return catalogue

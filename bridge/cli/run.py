@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bridge.cli.options import add_drive_options, load_catalogue, settings
+from bridge.cli.options import add_controller_option, add_drive_options, load_catalogue, settings
 from bridge.cli.scenario import load_scenario
 from bridge.config import Config
 from bridge.controllers.calibrations import calibrated
@@ -30,21 +30,12 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--controller",
-        action="append",
-        metavar="MODEL[:PATH]",
-        help="repeatable; without it, controllers are found",
-    )
+    add_controller_option(parser)
     parser.add_argument("--display", action="append", metavar="[PROTOCOL:]PORT[@BAUD]", help="repeatable")
     parser.add_argument("--web", metavar="[HOST:]PORT", help="serve the cab panel to browsers")
     parser.add_argument("--emulate", metavar="NAME", help="appear to games as another controller")
     parser.add_argument("--record", metavar="FILE", help="record the input, for replay")
     add_drive_options(parser)
-
-
-def _listed(value: str | tuple[str, ...]) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else value
 
 
 def _ignore_keyboard(ports: list[Wanted], named: bool) -> None:
@@ -63,12 +54,7 @@ def _ignore_keyboard(ports: list[Wanted], named: bool) -> None:
 def drive(config: Config, loop: Loop, more_outputs: tuple[Output, ...] = ()) -> Engine:
     scenario, catalogue = load_scenario(config), load_catalogue(config)
     engine = Engine(scenario)
-    ports = wire(
-        _listed(config.controller),
-        _listed(config.display),
-        catalogue,
-        protocols(config.bids, config.template),
-    )
+    ports = wire(config.controllers, config.displays, catalogue, protocols(config.bids, config.template))
     for port in ports:
         if port.profile and not port.profile.valve:  # a valve may depend on its own device's calibration
             calibrated(port.profile)  # so that a bad file stops the start, and not the drive

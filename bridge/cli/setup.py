@@ -9,8 +9,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from bridge.cli.options import load_catalogue
+from bridge.cli.printing import say
 from bridge.config import Config
-from bridge.errors import UserError, printable
+from bridge.errors import UserError
 from bridge.files.places import config_folder
 from bridge.files.writing import write_atomically
 from bridge.system.rules import GROUP, RULES_NAME, udev_rules
@@ -62,10 +63,6 @@ def _failure(command: list[str]) -> str:
     return f"`{shlex.join(command)}` ended with status {status}" if status else ""
 
 
-def _say(*lines: str) -> None:
-    print(*map(printable, lines), sep="\n", flush=True)
-
-
 def _sudo_line(arguments: Namespace) -> str:
     """sudo has its own search path, and forgets where the config folder is."""
     moved = [f"XDG_CONFIG_HOME={config_folder().parent}"] if "XDG_CONFIG_HOME" in os.environ else []
@@ -85,15 +82,15 @@ def main(arguments: Namespace) -> None:
         files[root / "etc/systemd/system" / UNIT_NAME] = service_unit(sys.executable)
     commands = _commands(driver, arguments.service)
 
-    _say(f"The rules cover the shipped profiles and those in {config_folder() / 'profiles'}.", "To write:")
+    say(f"The rules cover the shipped profiles and those in {config_folder() / 'profiles'}.", "To write:")
     for path, content in files.items():
-        _say(f"  {path}{', in place of the one there' if path.exists() else ''}")
+        say(f"  {path}{', in place of the one there' if path.exists() else ''}")
         if arguments.dry_run:
-            _say(*(f"    {line}".rstrip() for line in content.splitlines()))
-    _say("For you to run on that system:" if arguments.root else "To run:")
-    _say(*(f"  {shlex.join(command)}" for command in commands))
+            say(*(f"    {line}".rstrip() for line in content.splitlines()))
+    say("For you to run on that system:" if arguments.root else "To run:")
+    say(*(f"  {shlex.join(command)}" for command in commands))
     if arguments.dry_run:
-        return _say("Nothing was changed.")
+        return say("Nothing was changed.")
     if os.geteuid() and not arguments.root:
         raise UserError(f"Nothing was changed, because that needs root. Run:\n  {_sudo_line(arguments)}")
 
@@ -101,9 +98,9 @@ def main(arguments: Namespace) -> None:
     for path, content in files.items():
         write_atomically(path, content.encode())
     if arguments.root:
-        return _say("Written.")
+        return say("Written.")
     if failures := [failure for command in commands if (failure := _failure(command))]:
         raise UserError(
             "\n  ".join(["The files are written, but put this right and run setup again:", *failures])
         )
-    return _say("Done. At this machine's own screen, controllers work now. Over SSH, log in again first.")
+    return say("Done. At this machine's own screen, controllers work now. Over SSH, log in again first.")

@@ -34,9 +34,11 @@ def scripted(engine: Engine, rows: list[Row], duration_s: float | None) -> Itera
     for tick in range(round((duration_s or rows[-1].time_s + RUN_OUT_S) * TICKS_PER_S)):
         while waiting and waiting[-1][0] <= tick:
             engine.desk.set_automatic(waiting.pop()[1])
+        pressure = model.pressure
         engine.step()
         yield
-        if waiting or model.speed_kmh or (engine.demand.power > 0 and not engine.demand.brake):
+        releasing = model.pressure < pressure  # it may yet roll away
+        if waiting or releasing or model.speed_kmh or (engine.demand.power > 0 and not engine.demand.brake):
             busy_s = engine.time_s
         elif not duration_s and engine.time_s >= busy_s + model.settling_s:
             return

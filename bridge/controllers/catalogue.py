@@ -2,26 +2,23 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from bridge.controllers.bids import BUTTONS as BIDS_BUTTONS
+from bridge.controllers.curve import check_curve
 from bridge.controllers.inputs import HAT_BUTTONS
-from bridge.controllers.profile import Preferences, Profile
+from bridge.controllers.keyboard import KEY_NAMES
+from bridge.controllers.profile import Preferences, Profile, Step
 from bridge.errors import UserError, suggest
 from bridge.files.places import config_folder
-from bridge.files.reading import read_toml
+from bridge.files.reading import laid_over, read_toml
 from bridge.files.validation import validate
+from bridge.handles import CabFunction
 
 SHIPPED_PROFILES = Path(__file__).with_name("profiles")
-
-
-def _laid_over(base: dict[str, Any], tables: dict[str, Any]) -> dict[str, Any]:
-    merged = base | tables
-    for key in ("buttons", "functions"):
-        if isinstance(tables.get(key), dict):
-            merged[key] = base.get(key, {}) | tables[key]
-    return merged
+_MERGED = ("buttons", "functions")
 
 
 class Catalogue:
@@ -57,40 +54,55 @@ class Catalogue:
                     raise UserError(
                         f"{path}: like: no usable model {like!r}. {suggest(str(like), self._tables)}"
                     )
-                tables = _laid_over(self._tables[like] | {"ids": []}, tables)
+                tables = laid_over(self._tables[like] | {"ids": []}, tables, _MERGED)
             elif (shipped := self._tables.get(model)) is not None:
                 if isinstance(tables.get("ids"), list):
                     tables["ids"] += shipped.get("ids", [])
-                tables = _laid_over(shipped, tables)
-            self.profiles[model] = validate(tables | {"model": model}, Profile, path)
+                tables = laid_over(shipped, tables, _MERGED)
+            self.profiles[model] = _checked(validate(tables | {"model": model}, Profile, path), path)
             self._tables[model] = tables
         except UserError as error:
             self.profiles.pop(model, None)
             self.problems[model] = str(error)
 
 
-def button_names(profile: Profile) -> list[str]:
-    names = [*profile.buttons, *profile.functions, *(HAT_BUTTONS if profile.hat else ())]
+def _button_names(profile: Profile) -> list[str]:
+    if profile.link == "terminal":
+        return list(KEY_NAMES)
+    if profile.protocol == "bids":
+        return list(BIDS_BUTTONS)
+    names = [*profile.buttons, *(HAT_BUTTONS if profile.hat else ())]
     return names + list(profile.words.press.values()) if profile.words else names
 
 
+def _checked(profile: Profile, source: object) -> Profile:
+    """Refuses what would load, and then do nothing or the wrong thing."""
+    buttons = _button_names(profile)
+    try:
+        for role, lever in profile.levers().items():
+            if lever.has_curve:
+                check_curve(role, lever)
+            elif lever.codes and role in ("power", "handle") and "N" not in lever.codes:
+                raise ValueError(f"{role} has no code for N, so could never be seen at off. Add it.")
+        for button, function in profile.functions.items():
+            if button not in buttons:
+                raise ValueError(f"functions: there is no button '{button}'. {suggest(button, buttons)}")
+            if profile.type != 0 and function in get_args(Step) and function != "emergency":
+                remedy = f"Choose from: {', '.join(get_args(CabFunction))}, emergency, quit, none."
+                raise ValueError(f"functions: '{function}' is only for a keyboard or a gamepad. {remedy}")
+    except ValueError as error:
+        raise UserError(f"{source}: {error}") from error
+    return profile
+
+
 def _with_preferences(profile: Profile, wishes: Preferences) -> Profile:
-    place = f"In the config file, models.{profile.model}"
-    functions = dict(profile.functions)
-    names = {name.lower(): name for name in button_names(profile)}
-    for button, function in wishes.functions.items():
-        if profile.link == "terminal" and len(button) == 1:
-            functions[button.lower()] = function
-        elif button.lower() in names:
-            functions[names[button.lower()]] = function
-        else:
-            raise UserError(
-                f"{place}.functions: there is no button '{button}'. {suggest(button, names.values())}"
-            )
-    return replace(
+    names = {name.lower(): name for name in _button_names(profile)}
+    functions = {names.get(button.lower(), button): function for button, function in wishes.functions.items()}
+    wished = replace(
         profile,
         power_notches=wishes.power_notches or profile.power_notches,
         brake_notches=wishes.brake_notches or profile.brake_notches,
         valve=wishes.valve or profile.valve,
-        functions=functions,
+        functions=profile.functions | functions,
     )
+    return _checked(wished, profile.model)

@@ -88,7 +88,7 @@ def check_curve(role: Role, lever: Lever) -> None:
         order = [
             position(role, name, EVERY_NOTCH) for name in sorted(lever.marks, key=lever.marks.__getitem__)
         ]
-        if sorted(order) not in (order, order[::-1]):
+        if role != "reverser" and sorted(order) not in (order, order[::-1]):  # a KATO's runs R, F, N
             raise ValueError(f"the {role} lever's marks are out of order. They must all rise, or all fall.")
     counts = (highest(letter, lever.marks) or EVERY_NOTCH.power for letter in "PBD")
     edges = bands(role, lever, Notches(*counts)).edges

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from math import inf
+from string import ascii_lowercase, digits, punctuation
 
 from bridge.controllers.profile import Profile
 from bridge.controllers.stepping import REPEAT_S, SteppingDecoder
@@ -17,6 +18,7 @@ _NAMES = {b" ": "space", b"\r": "enter", b"\n": "enter"} | {
     for mode in (b"[", b"O")
     for letter, name in {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}.items()
 }
+KEY_NAMES = (*dict.fromkeys(_NAMES.values()), *ascii_lowercase, *digits, *punctuation)
 
 
 class KeyboardDecoder(SteppingDecoder):

@@ -29,7 +29,7 @@ def check_names(role: Role, names: Iterable[str]) -> None:
 
 
 def position(role: Role, name: str, notches: Notches) -> int:
-    """A letter without a number is the last notch. A brake notch beyond the count is emergency."""
+    """A letter without a number is the last notch, and so is a number beyond the count."""
     if role == "reverser":
         return {"F": FORWARD, "N": NEUTRAL, "R": REVERSE}[name]
     if name == "N":
@@ -38,7 +38,7 @@ def position(role: Role, name: str, notches: Notches) -> int:
         return min(int(name[1:] or notches.power), notches.power)
     if name[0] == "D":
         return -min(int(name[1:] or notches.dynamic), notches.dynamic)
-    brake = notches.emergency if name == "EB" else min(int(name[1:] or notches.brake), notches.emergency)
+    brake = notches.emergency if name == "EB" else min(int(name[1:] or notches.brake), notches.brake)
     return -brake if role == "handle" else brake
 
 

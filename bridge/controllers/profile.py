@@ -8,6 +8,7 @@ from msgspec import Meta
 from bridge.controllers.notch_names import ROLES, Role, check_names, highest
 from bridge.files.validation import Table
 from bridge.handles import CabFunction, Notches
+from bridge.wire import Baud
 
 # Every analog reading is put on a byte's scale, with fractions where the device resolves more.
 Reading = Annotated[float, Meta(ge=0, le=256)]
@@ -34,6 +35,10 @@ LinkKind = Literal["hid", "usb", "evdev", "serial", "terminal"]
 
 THRESHOLD_BRAKE_NOTCHES = 6
 _DYNAMIC_NOTCHES = 8
+
+
+def _fewest(*counts: int | None) -> int | None:
+    return min(filter(None, counts), default=None)
 
 
 class UsbId(Table, frozen=True, kw_only=True):
@@ -86,6 +91,8 @@ class Lever(Table, frozen=True, kw_only=True):
             raise ValueError("marks need two or more positions, each with its own reading.")
         if len(set(self.codes.values())) < len(self.codes):
             raise ValueError("two positions have the same code. Give each its own.")
+        if outside := [name for name, code in self.codes.items() if code & ~self.mask]:
+            raise ValueError(f"the code of {outside[0]} has bits outside the mask. Correct one or the other.")
 
     @property
     def has_curve(self) -> bool:
@@ -143,7 +150,7 @@ class Profile(Controls, frozen=True, kw_only=True):
     link: LinkKind
     protocol: Literal["report", "words", "levers", "bids"] = "report"
     ids: tuple[UsbId, ...] = ()
-    baud: Annotated[int, Meta(ge=300, le=4_000_000)] = 115200
+    baud: Baud = 115200
     heartbeat_ms: Annotated[int, Meta(ge=20, le=60_000)] | None = None
     settle_ms: Annotated[int, Meta(ge=0, le=500)] = 0
     calibration: Literal["default", "ryojohen", "raildriver"] = "default"
@@ -184,7 +191,7 @@ class Profile(Controls, frozen=True, kw_only=True):
         analog_brake = THRESHOLD_BRAKE_NOTCHES if self.brake and self.brake.thresholds else None
         has_dynamic = any(name[0] == "D" for name in names)
         return Notches(
-            self.power_notches or highest("P", names) or train.power,
-            analog_brake or self.brake_notches or highest("B", names) or train.brake,
+            _fewest(self.power_notches, highest("P", names)) or train.power,
+            analog_brake or _fewest(self.brake_notches, highest("B", names)) or train.brake,
             highest("D", names) or train.dynamic or _DYNAMIC_NOTCHES * has_dynamic,
         )

@@ -14,8 +14,10 @@ class WordDecoder(Decoder):
     def __init__(self, profile: Profile, words: Words, train: Notches) -> None:
         super().__init__(profile, train)
         self._lines = LineSplitter()
+        # A unit that is set to fewer brake notches sends the next word along for emergency.
+        beyond = {f"B{notch}" for notch in range(self.notches.emergency, 100)}
         self._handle = {
-            word.encode(): combined(position("handle", name, self.notches))
+            word.encode(): combined(position("handle", "EB" if name in beyond else name, self.notches))
             for word, name in words.handle.items()
         }
         self._reverser = {

@@ -8,6 +8,7 @@ from threading import Thread
 from time import sleep
 from typing import Protocol
 
+from bridge.controllers.calibrations import calibrated
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import Profile
 from bridge.daemon.wiring import Wanted
@@ -43,19 +44,11 @@ class Listener(Protocol):
 
 
 class Connection:
-    def __init__(
-        self,
-        name: str,
-        wanted: Wanted,
-        loop: Loop,
-        listener: Listener,
-        calibrate: Callable[[Profile, str], Profile],
-    ) -> None:
+    def __init__(self, name: str, wanted: Wanted, loop: Loop, listener: Listener) -> None:
         self.name, self.wanted, self._loop, self._listener = name, wanted, loop, listener
         self.node: Node | None = None  # where discovery found it, if no path was named
         self.state = "not plugged in"
         self.link: Link | None = None
-        self._calibrate = calibrate
         self._screen: tuple[Display, Outbox] | None = None
         self._opener: Thread | None = None
         self._retry_s = self._counted_since_s = 0.0
@@ -88,7 +81,7 @@ class Connection:
             found = node or (
                 node_at(wanted.link, path) if path and wanted.profile else Node(wanted.link, path)
             )
-            profile = wanted.profile and self._calibrate(wanted.profile, found.identity)
+            profile = wanted.profile and calibrated(wanted.profile, found.identity)
             opened = open_link(wanted.link, path, wanted.baud)
         except (OSError, UserError) as error:
             why = explain(error, wanted.link, path) if isinstance(error, OSError) else str(error)

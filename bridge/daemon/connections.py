@@ -2,13 +2,11 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from threading import Thread
 
-from bridge.controllers.calibrations import calibrated
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.matching import Node, best_profile, is_mascon, nodes_for, sharing_profiles
-from bridge.controllers.profile import Profile
 from bridge.daemon.connection import Connection, Listener
 from bridge.daemon.wiring import MAX_PORTS, Wanted
 from bridge.links.discovery import HotPlug, scan
@@ -30,11 +28,10 @@ class Connections:
         listener: Listener,
         *,
         discover: bool,
-        calibrate: Callable[[Profile, str], Profile] = calibrated,
     ) -> None:
         """With `discover`, any known controller that is plugged in joins the cab."""
         self._profiles = list(catalogue.profiles.values())
-        self._loop, self._listener, self._discover, self._calibrate = loop, listener, discover, calibrate
+        self._loop, self._listener, self._discover = loop, listener, discover
         self.all: list[Connection] = []
         self._scanning = self._changed = False
         self._mentioned: set[str] = set()
@@ -51,7 +48,7 @@ class Connections:
         name = stem = wanted.profile.model if wanted.profile else f"display {wanted.path}"
         if twins := sum(each.name.split("#")[0] == stem for each in self.all):
             name = f"{stem}#{twins + 1}"
-        connection = Connection(name, wanted, self._loop, self._listener, self._calibrate)
+        connection = Connection(name, wanted, self._loop, self._listener)
         self.all.append(connection)
         return connection
 

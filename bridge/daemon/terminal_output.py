@@ -1,5 +1,6 @@
 """Feeds the terminal cab."""
 
+from bridge.daemon import connection, session
 from bridge.daemon.connections import Connections
 from bridge.daemon.logbook import Logbook
 from bridge.daemon.output import Output
@@ -10,6 +11,7 @@ from bridge.handles import brake_label, power_label
 from bridge.views.screen import DeviceState, Screen
 
 DRAW_EVERY_TICKS = 5
+_SHOWN_ELSEWHERE = (session.log.name, connection.log.name)
 
 
 class TerminalOutput(Output):
@@ -33,14 +35,19 @@ class TerminalOutput(Output):
             self._logbook.let_go()
             return
         devices = [
-            DeviceState(each.name, each.link is not None, each.state, self._handles(each.name))
+            DeviceState(
+                each.name.removesuffix(f" {each.wanted.path}"),
+                each.link is not None,
+                each.state,
+                self._handles(each.name),
+            )
             for each in self._connections.all
         ]
         keys = next(
             (seat.profile.functions for seat in self._seats.values() if seat.profile.link == "terminal"), {}
         )
         # The cab has places of its own for the engine's words and the devices' states.
-        others = [each for each in self._logbook.recent if each.module not in ("session", "connection")]
+        others = [each for each in self._logbook.recent if each.name not in _SHOWN_ELSEWHERE]
         self._process.send(Screen(frame, devices, dict(keys), others[-1].getMessage() if others else ""))
 
     def close(self) -> None:

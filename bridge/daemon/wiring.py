@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.profile import LinkKind, Profile
 from bridge.displays.protocols import Protocol
-from bridge.errors import UserError, suggest
+from bridge.errors import UserError, blamed_on, suggest
+from bridge.wire import HIGHEST_BAUD, LOWEST_BAUD
 
 MAX_PORTS = 32
-BAUD_RANGE = range(300, 4_000_001)
 
 
 @dataclass
@@ -32,7 +32,7 @@ def _split_baud(spec: str, option: str) -> tuple[str, int]:
     rest, at, baud = spec.rpartition("@")
     if not at or "/" in baud:
         return spec, 0
-    if not re.fullmatch(r"[0-9]{1,7}", baud) or int(baud) not in BAUD_RANGE:
+    if not re.fullmatch(r"[0-9]{1,7}", baud) or not LOWEST_BAUD <= int(baud) <= HIGHEST_BAUD:
         raise UserError(f"{option} {spec}: '{baud}' is no baud rate. Write one such as @115200.")
     return rest, int(baud)
 
@@ -49,7 +49,7 @@ def wanted_controller(spec: str, catalogue: Catalogue) -> Wanted:
 
 def _wanted_display(spec: str, protocols: Mapping[str, Protocol]) -> Wanted:
     rest, baud = _split_baud(spec, "--display")
-    named = re.fullmatch(r"([\w-]+):(.*)", rest, re.DOTALL)
+    named = re.fullmatch(r"([^/:]+):(.*)", rest, re.DOTALL)
     name, path = (named[1].lower(), named[2]) if named else ("cab", rest)
     if name not in protocols:
         raise UserError(f"--display {spec}: there is no protocol '{name}'. {suggest(name, protocols)}")
@@ -77,8 +77,11 @@ def wire(
     if len(controllers) + len(displays) > MAX_PORTS:
         raise UserError(f"That is over the limit of {MAX_PORTS} controllers and displays. Name fewer.")
     ports: dict[object, Wanted] = {}
-    named = [wanted_controller(spec, catalogue) for spec in controllers]
-    for order, wanted in enumerate([*named, *(_wanted_display(spec, protocols) for spec in displays)]):
+    with blamed_on("controller"):
+        named = [wanted_controller(spec, catalogue) for spec in controllers]
+    with blamed_on("display"):
+        named += [_wanted_display(spec, protocols) for spec in displays]
+    for order, wanted in enumerate(named):
         key = (
             "terminal"
             if wanted.link == "terminal"

@@ -8,6 +8,7 @@ from msgspec import Meta
 from bridge.displays.fields import line_writer
 from bridge.displays.readings import reading
 from bridge.files.validation import Table
+from bridge.wire import Baud
 
 PANEL_SLOTS = 1024
 MAX_TEMPLATE_CHARACTERS = 2000
@@ -34,7 +35,7 @@ class TemplateSettings(Table, frozen=True, kw_only=True):
 
     line: str | Annotated[tuple[str, ...], Meta(min_length=1, max_length=32)]
     terminator: Annotated[str, Meta(max_length=8)] = "\n"
-    baud: Annotated[int, Meta(ge=300, le=4_000_000)] = 115200
+    baud: Baud = 115200
     interval_ms: Annotated[int, Meta(ge=0, le=60_000)] = 20
 
     def __post_init__(self) -> None:

@@ -11,7 +11,7 @@ from bridge.emulation.preset import AxesPreset, KeysPreset, ZuikiPreset
 from bridge.emulation.zuiki import Zuiki
 from bridge.errors import UserError, suggest
 from bridge.files.places import built_in_or_file
-from bridge.files.reading import read_toml
+from bridge.files.reading import laid_over, read_toml
 from bridge.files.validation import validate
 
 SHIPPED_PRESETS = Path(__file__).with_name("presets")
@@ -25,11 +25,7 @@ def _tables(path: Path) -> dict[str, Any]:
     shipped = sorted(each.stem for each in SHIPPED_PRESETS.glob("*.toml"))
     if like not in shipped:
         raise UserError(f"{path}: like: there is no preset {like!r:.60}. {suggest(str(like), shipped)}")
-    base = _tables(SHIPPED_PRESETS / f"{like}.toml")
-    for key in ("keys", "buttons", "axes"):
-        if isinstance(tables.get(key), dict):
-            tables[key] = base.get(key, {}) | tables[key]
-    return base | tables
+    return laid_over(_tables(SHIPPED_PRESETS / f"{like}.toml"), tables, ("keys", "buttons", "axes"))
 
 
 def load_emulator(name: str) -> Emulator:

@@ -1,5 +1,6 @@
 """Where shipped data and the user's own files live."""
 
+import os
 from pathlib import Path
 
 from platformdirs import user_config_path
@@ -7,6 +8,10 @@ from platformdirs import user_config_path
 from bridge.errors import UserError, suggest
 
 _PACKAGE = Path(__file__).parent.parent
+
+
+def _from_home(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on a file called ~x)
 
 
 def config_folder() -> Path:
@@ -24,12 +29,12 @@ def built_in_or_file(name: str, folder: Path, kind: str) -> Path:
     built_in = {path.stem: path for path in sorted(folder.glob("*.toml"))}
     if name.lower() in built_in:
         return built_in[name.lower()]
-    path = Path(name).expanduser()
-    if not path.exists():
+    path = _from_home(name)
+    if not name or not path.exists():
         raise UserError(f"'{name}' is neither a built-in {kind} nor a file. {suggest(name, built_in)}")
     return path
 
 
 def beside(file: Path, name: str) -> str:
     """The path that `name` means when it is written in `file`."""
-    return str(file.parent / Path(name).expanduser())
+    return str(file.parent / _from_home(name))

@@ -29,6 +29,8 @@ def read_text(path: Path, max_bytes: int = MEGABYTE) -> str:
 
 
 def check_format_version(version: object, source: object) -> None:
+    if type(version) is not int:
+        raise UserError(f"{source}: format is {version!r:.40}. Write {FORMAT_VERSION}, without quotes.")
     if version != FORMAT_VERSION:
         raise UserError(
             f"{source}: format is {version!r}, and this cabbridge reads format {FORMAT_VERSION}. "
@@ -42,10 +44,17 @@ def read_toml(path: Path, max_bytes: int = MEGABYTE) -> dict[str, Any]:
         tables = tomllib.loads(read_text(path, max_bytes))
     except (ValueError, RecursionError) as error:
         raise UserError(
-            f'{path}: not valid TOML: {error}. Write key = value, with text in "quotes" and numbers like 1.5.'
+            f"{path}: not valid TOML: {error}. "
+            'Write key = value, with plain spaces, text in "quotes" and numbers like 1.5.'
         ) from error
     check_format_version(tables.pop("format", 1), path)
     return tables
+
+
+def laid_over(base: dict[str, Any], tables: dict[str, Any], merged: tuple[str, ...]) -> dict[str, Any]:
+    """A file's keys replace the base's, except that the `merged` tables are joined key by key."""
+    joined = {key: base.get(key, {}) | tables[key] for key in merged if isinstance(tables.get(key), dict)}
+    return base | tables | joined
 
 
 def load_toml(path: Path, shape: type[T], max_bytes: int = MEGABYTE) -> T:

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 _PLAIN_WORDS = {
     " | null": "",
+    " | ": "` or `",
     "`int`": "a whole number",
     "`float`": "a number",
     "`str`": "text in quotes",

@@ -27,7 +27,8 @@ def _numbers(codes: Collection[Code], prefixes: tuple[str, ...], source: str) ->
     ]
     for code in codes:
         if isinstance(code, str) and code not in known:
-            raise UserError(f"{source}: '{code}' is no {prefixes[0]} code of Linux. {suggest(code, known)}")
+            remedy = suggest(code if "_" in code else prefixes[0] + code, known)
+            raise UserError(f"{source}: '{code}' is no {prefixes[0]} code of Linux. {remedy}")
     return {code: ecodes.ecodes[code] if isinstance(code, str) else code for code in codes}
 
 
@@ -57,7 +58,7 @@ class VirtualDevice:
             )
         except (UInputError, OSError) as error:
             if Path(NODE).exists() and not os.access(NODE, os.W_OK):
-                why = f"no permission to open {NODE}. Run `sudo cabbridge setup`, then log in again."
+                why = f"no permission to open {NODE}. Run `cabbridge setup`, then log in again."
             else:
                 why = f"{NODE} is not available. Load its driver: sudo modprobe uinput"
             raise UserError(f"{source}: {why}") from error

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bridge.errors import UserError, suggest
+from bridge.errors import UserError, blamed_on, suggest
 from bridge.files.places import built_in_or_file
 from bridge.files.reading import read_toml
 from bridge.files.validation import validate
@@ -29,5 +29,6 @@ def load_train(name: str, changes: Mapping[str, Any] = {}) -> AnyTrain:
     model = str(tables.get("model", "electric"))
     if model not in _MODELS:
         raise UserError(f"{path}: model: '{model}' is not allowed. {suggest(model, _MODELS)}")
-    train = validate(tables, _MODELS[model], path)
-    return validate(tables | dict(changes), _MODELS[model], f"--set, on train {name}") if changes else train
+    validate(tables, _MODELS[model], path)
+    with blamed_on("set"):
+        return validate(tables | dict(changes), _MODELS[model], f"train {name}, as set")

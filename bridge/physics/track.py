@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -54,10 +53,6 @@ def averaged_along(stretches: Iterable[Stretch], length_m: float) -> Polyline:
     total = running_total(stretches)
     corners = sorted({corner + shift for corner in total.positions_m for shift in (0, length_m)})
     return Polyline([(head, (total.at(head) - total.at(head - length_m)) / length_m) for head in corners])
-
-
-def in_order(stretches: Sequence[Stretch]) -> bool:
-    return all(first.to_m <= second.from_m for first, second in pairwise(stretches))
 
 
 class Track(NamedTuple):

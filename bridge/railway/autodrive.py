@@ -17,6 +17,7 @@ ON_TIME_S = 0.12
 MEND_SPEED_IN_S = 1.5
 SLOWEST_FOR_TIME_KMH = 6.0  # however early it is, it does not brake below this
 LAST_APPROACH_S = 6.0
+SPARE_FOR_A_PASS_S = 5.0
 SETTING_OFF_KMHS = 1.0
 HOLDING_BRAKE_SHARE = 0.6
 
@@ -45,7 +46,7 @@ class Autodrive:
         due_s = journey.next_stop and journey.next_stop.arrive_s
         allowed_kmhs = planner.allowed_kmhs(journey.stop_restrictions, (due_s or inf) + AIM_LATE_S - clock_s)
         if speed_kmh == 0:
-            if journey.doors_open or journey.finished or clock_s < journey.depart_s or allowed_kmhs < 0.5:
+            if journey.doors_open or journey.finished or allowed_kmhs < 0.5 or self._too_early(clock_s):
                 self._wanted_kmhs, self._forecast_due_s = 0.0, -inf
                 return self._holding_notch
             self._notch = max(self._notch, 0)
@@ -64,6 +65,17 @@ class Autodrive:
         self._wanted_kmhs += max(-step_kmhs, min(wanted_kmhs - self._wanted_kmhs, step_kmhs))
         slack_kmhs = min(0.02 + speed_kmh / 150, 0.25)
         return planner.nearest_notch(self._notch, self._wanted_kmhs, slack_kmhs)
+
+    def _too_early(self, clock_s: float) -> bool:
+        """Much spare time before a pass is spent at rest: coasting it away would pass too slowly to go on."""
+        journey, call = self._journey, self._journey.next_call
+        if clock_s < journey.depart_s:
+            return True
+        if call is None or call.stops or call.arrive_s is None:
+            return False
+        power = self._model.info.notches.power
+        flat_out = self._planner.forecast(call.position_m, power, journey.stop_restrictions)
+        return clock_s + flat_out.seconds + SPARE_FOR_A_PASS_S < call.arrive_s
 
     def _for_the_timetable(self, clock_s: float) -> float:
         """The acceleration, beyond coasting, after which coasting would be on time."""

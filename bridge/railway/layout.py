@@ -12,6 +12,8 @@ from bridge.railway.route import Route, Span
 S = TypeVar("S", bound=Span)
 
 USUAL_START_S = 10 * 3600.0
+GETTING_UNDER_WAY_S = 60
+EASY_PACE_MS = 14
 # A loop's timetable gives no stop at the station where it begins and ends.
 LOOP_JOIN_DWELL_S = 30.0
 
@@ -27,6 +29,16 @@ def find_station(route: Route, name: str) -> int:
 
 def _later(time_s: float | None, by_s: float) -> float | None:
     return None if time_s is None else time_s + by_s
+
+
+def _start_clock_s(origin: Call, calls: list[Call]) -> float:
+    """Without a departure time, early enough to keep the next time that there is."""
+    if origin.depart_s is not None:
+        return origin.depart_s
+    for call in (origin, *calls):
+        if (due_s := call.depart_s if call.arrive_s is None else call.arrive_s) is not None:
+            return due_s - GETTING_UNDER_WAY_S - (call.position_m - origin.position_m) // EASY_PACE_MS
+    return USUAL_START_S
 
 
 class Layout:
@@ -58,8 +70,7 @@ class Layout:
 
         self.origin = calls[first] if calls else Call("", 0.0, True, None, None)
         self.calls, self.boxes_m = calls[first + 1 :], boxes_m[first + 1 :]
-        times_s = (self.origin.depart_s, self.origin.arrive_s, USUAL_START_S)
-        self.start_clock_s = next(time_s for time_s in times_s if time_s is not None)
+        self.start_clock_s = _start_clock_s(self.origin, self.calls)
         self.track = Track(
             self.stretches(route.grades, lambda grade: grade.permille),
             self.stretches(route.curves, lambda curve: resistance.curve(curve.radius_m, curve.cant_mm)),

@@ -76,7 +76,8 @@ def _run(train: Train, layout: Layout, to: Call, coast_ticks: range) -> Run:
             limited |= notch != most
         model.step(Demand(*combined(notch)))
         if model.position_m >= to.position_m:
-            coast = coast_ticks.start * TICK_S, len(coast_ticks) * TICK_S, coast_kmh
+            coasted = min(len(coast_ticks), max(tick + 1 - coast_ticks.start, 0))
+            coast = coast_ticks.start * TICK_S, coasted * TICK_S, coast_kmh
             return Run((tick + 1) * TICK_S, model.speed_kmh, *coast, limited)
     raise UserError(f"{train.name} does not reach {to.name} within an hour. Choose a nearer station.")
 

@@ -45,11 +45,14 @@ class Planner:
         self.braking_kmhs = _planned_braking_kmhs(model, line)
         self._look_ahead = LookAhead(line.limits, self.braking_kmhs)
 
-    def _changing(self, stops: tuple[Restriction, ...]) -> tuple[Restriction, ...]:
+    def _signals(self, stops: tuple[Restriction, ...]) -> tuple[Restriction, ...]:
         signals = self._line.signals.restrictions
         if not signals:
-            return stops
-        return (*stops, *signals[:-1], Restriction(signals[-1].position_m - SHORT_OF_RED_M, 0))
+            return ()
+        red_m = signals[-1].position_m
+        if stops and stops[0].position_m < red_m:  # the stop itself keeps us short of it
+            return signals
+        return (*signals[:-1], Restriction(red_m - SHORT_OF_RED_M, 0))
 
     def _ceiling_kmh(self, limit_kmh: float) -> float:
         return min(_just_under(limit_kmh), self._model.info.top_speed_kmh)
@@ -58,7 +61,7 @@ class Planner:
         """The most acceleration that keeps under the limit and settles onto each braking curve."""
         position_m, speed_kmh = self._model.position_m, self._model.speed_kmh
         allowed = GAIN_PER_S * (self._ceiling_kmh(self._line.limit_kmh(position_m)) - speed_kmh)
-        curve_kmh, target = self._look_ahead.permitted(position_m, self._changing(()))
+        curve_kmh, target = self._look_ahead.permitted(position_m, self._signals(stops))
         if target.kmh:
             braking_kmhs = self.braking_kmhs * speed_kmh / curve_kmh
             allowed = min(allowed, GAIN_PER_S * (_just_under(curve_kmh) - speed_kmh) - braking_kmhs)
@@ -93,7 +96,7 @@ class Planner:
 
     def forecast(self, to_m: float, power: int, stops: tuple[Restriction, ...]) -> Forecast:
         """The run from here at one power notch, braking wherever the line calls for it."""
-        model, limits, changing = self._model, self._line.limits, self._changing(stops)
+        model, limits, changing = self._model, self._line.limits, stops + self._signals(stops)
         position_m, speed = model.position_m, max(model.speed_kmh, 0)
         cell_m = (to_m - position_m) / FORECAST_CELLS
         seconds = free_s = kmhs = 0.0

@@ -106,8 +106,8 @@ class Route(Table, frozen=True, kw_only=True):
                 raise ValueError(
                     f"stations: {second.name} is not beyond {first.name}. List them by rising km."
                 )
-        if self.train_ahead and not self.signals:
-            raise ValueError("train_ahead has no signals to protect it. Add signals, or remove it.")
+        if self.train_ahead and not any(signal.km <= self.train_ahead.km for signal in self.signals):
+            raise ValueError("train_ahead has no signal behind it. Add one, or start it further along.")
         if self.loop_km:
             spans = [*self.grades, *self.curves, *self.tunnels, *self.limits, *self.atc]
             posts = [km for span in spans for km in (span.from_km, span.to_km)]

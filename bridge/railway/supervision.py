@@ -38,7 +38,7 @@ class Supervision:
         self._acknowledged = True
         self._tripped &= self._model.speed_kmh != 0
 
-    def update(self, elapsed_s: float) -> bool:
+    def update(self, elapsed_s: float, reverser: int) -> bool:
         """True if the train has just passed a red."""
         model, line = self._model, self._line
         position_m, speed_kmh = model.position_m, abs(model.speed_kmh)
@@ -48,7 +48,10 @@ class Supervision:
         if self._acknowledged and (passed_red or not line.signals.next_is_red):
             self._acknowledged = False
         self.limit_kmh, self.atc_kmh = line.limit_kmh(position_m), line.atc.at(position_m)
-        too_fast = speed_kmh > self.atc_kmh or (model.obeys_look_ahead and speed_kmh >= self.permitted()[0])
+        too_fast = speed_kmh > self.atc_kmh
+        if model.obeys_look_ahead:
+            backing = (model.speed_kmh or reverser) < 0  # away from whatever lies ahead
+            too_fast |= speed_kmh >= (self.limit_kmh if backing else self.permitted()[0])
         self.conditions = (Condition.ATS_EMERGENCY if self._tripped else 0) | (
             Condition.ATC_BRAKE if too_fast else 0
         )

@@ -1,6 +1,7 @@
 """Writes a recording from a thread. A slow or full disk ends the recording, and never the drive."""
 
 import logging
+import os
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -34,7 +35,9 @@ class Recorder:
     def __init__(self, path: Path, scenario: Scenario) -> None:
         try:
             _set_aside(path)
-            self._file = path.open("wb")
+            # A pipe with no reader would otherwise hold us here for ever.
+            self._file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NONBLOCK, 0o666), "wb")
+            os.set_blocking(self._file.fileno(), True)
         except OSError as error:
             raise UserError(f"Cannot record to {path}: {error.strerror}. Name another file.") from error
         self._path, self._ticks, self._stopped = path, 0, False

@@ -72,12 +72,12 @@ def _no_profile(node: Node, profiles: list[Profile]) -> str:
     ]
     if not near:
         return (
-            f"No profile has the ID {node.usb_id}. If it is a train controller, add one: docs/controllers.md"
+            f"No profile has the ID {node.usb_id}. If it is a train controller, add one as the manual shows"
         )
     release = "" if node.release is None else f" (0x{node.release:04X})"
     return (
         f"It has the ID of {', '.join(near)}, but another name or release{release}. "
-        "If it is a train controller, add it to a profile: docs/controllers.md"
+        "If it is a train controller, add it to a profile as the manual shows"
     )
 
 

@@ -14,6 +14,7 @@ from bridge.views.screen import Screen
 from bridge.views.widgets import bar, big_number, distance_text, ladder
 
 MAX_WIDTH = 110
+CAB_ROWS, STRIP_ROWS = 13, 5
 CYLINDER_SCALE_KPA = 500
 LAMPS = {
     Lamp.DOORS_CLOSED: ("DOORS", "green"),
@@ -146,7 +147,9 @@ def _keys(functions: dict[str, str], width: int) -> list[Text]:
 def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     frame, width = screen.frame, max(min(size.width, MAX_WIDTH), 50)
     inside = width - 4
-    strip = coupler_strip(frame.couplers, inside) if frame.couplers else Text()
+    keys = _keys(screen.keys, width)
+    spare_rows = size.height - CAB_ROWS - len(screen.devices) - bool(screen.note) - len(keys)
+    strip = coupler_strip(frame.couplers, inside) if frame.couplers and spare_rows >= STRIP_ROWS else Text()
     parts: list[RenderableType] = [_figures(frame), Text(), _gauges(frame, inside), strip, _lamps(frame)]
     if frame.fault:
         parts.append(Text(printable(frame.notice), "bold white on red"))
@@ -167,4 +170,4 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     title = Text(printable(f"{frame.train.name} · {frame.route} · {clock_text(frame.clock_s)}"), "bold")
     cab = Panel(Group(*parts), title=title, width=width, border_style="red" if frame.fault else "grey50")
     note = [Text(printable(screen.note), "yellow")] if screen.note else []
-    return Group(cab, *devices, *note, *_keys(screen.keys, width))
+    return Group(cab, *keys, *devices, *note)

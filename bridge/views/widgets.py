@@ -41,6 +41,8 @@ def bar(share: float, width: int, colour: str, marks: Mapping[float, str]) -> Te
 
 def ladder(labels: list[str], current: int, colour: str, width: int) -> Text:
     pad = " " if sum(len(label) + 2 for label in labels) <= width else ""
+    while sum(len(label) + 1 for label in labels) > width:  # too narrow: keep the notches near the current
+        labels, current = (labels[1:], current - 1) if current > len(labels) // 2 else (labels[:-1], current)
     return Text.assemble(
         *(
             (f"{pad}{label} ", f"bold black on {colour}" if index == current else "grey50")

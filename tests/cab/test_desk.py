@@ -1,5 +1,6 @@
 """The safety rules, through the engine."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -166,3 +167,36 @@ def test_no_order_of_events_gives_power_that_the_rules_forbid(events):
             assert frame.power == (handle[0] if seen_off and frame.brake < 9 else 0)
             assert frame.brake >= (9 if lost else handle[1] if seen_off else 8)
             assert bool(frame.fault) == lost
+
+
+@pytest.mark.parametrize(("line", "moves_after"), [("L,,0,,0", True), ("L,,,512,0", False)])
+def test_after_losing_a_valve_or_a_reverser_the_mascon_too_must_come_back_to_off(line, moves_after):
+    bench = Bench()
+    mascon = bench.plug("zuiki-mascon")
+    bench.plug("levers")(sealed(line))
+    mascon(ZUIKI[0, 0])
+    mascon(ZUIKI[5, 0])
+    assert bench.run(0.1).power == 5
+    bench.desk.disconnect("levers", "unplugged")
+    mascon(ZUIKI[0, 0])
+    mascon(ZUIKI[5, 0])
+    board = bench.plug("levers")
+
+    def run(seconds):
+        for _ in range(seconds * 10):
+            board(sealed(line))
+            frame = bench.run(0.1)
+        return frame
+
+    assert (run(1).power, bench.frame().brake, bench.frame().fault) == (0, 9, Fault.CONTROLLER_LOST)
+    mascon(ZUIKI[0, 0])
+    mascon(ZUIKI[5, 0])
+    assert (run(4).speed_kmh > 0, bench.frame().fault) == (moves_after, Fault.NONE)
+
+
+def test_under_autodrive_the_first_key_does_not_brake():
+    bench = Bench(autodrive=True)
+    keys = bench.plug("keyboard")
+    bench.run(5)
+    keys(b"z")
+    assert bench.run(1).brake == 0

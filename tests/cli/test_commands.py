@@ -130,3 +130,43 @@ def test_a_closed_or_full_standard_output(script):
         )
         os.close(output)
         assert (result.returncode, result.stderr.rpartition(b"] ")[2]) == (1, message)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "route = '~x'",
+        "train = 'x'",
+        "station = 'x'",
+        "set = { x = 1 }",
+        "controller = 'x'",
+        "display = 'x:y'",
+        "models = { x = {} }",
+    ],
+)
+def test_a_bad_name_in_the_config_file_names_the_file_and_the_key(config_folder, line):
+    (path := config_folder / "config.toml").write_text(line)
+    assert cabbridge("run").stderr.startswith(f"cabbridge: {path}: {line.split()[0]}: ")
+
+
+def test_a_script_runs_on_while_the_brake_releases_on_a_hill(tmp_path, script):
+    (route := tmp_path / "r.toml").write_text("name='Hill'\ngrades=[{from_km=-1,to_km=0.1,permille=-30}]")
+    script.write_text("time_s,power,brake\n0,0,8\n5,0,0")
+    assert json.loads(cabbridge("simulate", script, "--route", route, "--summary").stdout)["distance_m"] > 100
+
+
+def test_recording_to_a_pipe_with_no_reader_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert "Cannot record" in cabbridge("run", "--record", tmp_path / "pipe").stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "loaded"), [("", True), ("--train commuter", True), ("--route yard", False)]
+)
+def test_the_file_s_station_and_load_go_with_its_route(script, config_folder, options, loaded):
+    (config_folder / "config.toml").write_text('station = "Tokyo"\n[set]\npassengers = 10000')
+    *_, last = csv.DictReader(
+        cabbridge("simulate", script, "--duration", 5, *options.split()).stdout.splitlines()
+    )
+    assert (float(last["position_m"]) > 27700) == loaded
+    assert float(last["speed_kmh"]) < 8  # 15 when empty

@@ -29,6 +29,14 @@ def test_a_user_adds_a_model_like_another(add):
     ("text", "cause"),
     [
         ("titel = 1", "Did you mean 'title'"),
+        (
+            'like = "joystick"\nhandle = { at = "axis0", marks = { EB = 0, P5 = 99, N = 200 } }',
+            "out of order",
+        ),
+        ('like = "dgoc-44u"\npower = { at = 1, mask = 15, codes = { N = 16 } }', "outside the mask"),
+        ('like = "dgoc-44u"\npower = { at = 1, codes = { P1 = 1 } }', "no code for N"),
+        ('like = "dgoc-44u"\nfunctions = { STRAT = "emergency" }', "Did you mean 'START'"),
+        ('like = "dgoc-44u"\nfunctions = { A = "power_up" }', "only for a keyboard or a gamepad"),
         ("[[[", "not valid TOML"),
         ('like = "bad"', "no usable model"),
         ('like = "dgoc-44u"\n[power]\nat = 1\ncodes = { Q1 = 2 }', "'Q1' is not a position"),
@@ -60,3 +68,10 @@ def test_buttons_are_remapped_by_name():
     assert (functions["D"], functions["C"]) == ("horn", "doors")
     with pytest.raises(UserError, match="Did you mean 'START'"):
         Catalogue({"dgoc-44u": Preferences(functions={"STRAT": "horn"})})
+
+
+@pytest.mark.parametrize(("count", "full_service"), [(7, 7), (12, 8)])
+def test_no_notch_count_makes_b8_emergency_or_puts_full_service_out_of_reach(count, full_service):
+    decoder = make_decoder(Catalogue({"zuiki-mascon": Preferences(brake_notches=count)}).get("zuiki-mascon"))
+    decoder.read(bytes.fromhex("00000f8005808000"), 0)
+    assert decoder.handles.brake == decoder.notches.brake == full_service

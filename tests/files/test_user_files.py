@@ -68,6 +68,7 @@ MISTAKES = [
     (ROUTE, "to_km = 1", "to_km = 0", "grades[1]: to_km 0 is not beyond from_km 0"),
     (ROUTE, "= 5 }", "= 5 }, { from_km = 0.5, to_km = 2, permille = 1 }", "overlap"),
     (CONFIG, "controller", "controler", "Did you mean 'controller'?"),
+    (CONFIG, "duration = 5", "web = true", "web: True will not do. Write a whole number or text in quotes."),
     (CONFIG, "= 5", "= -5", "duration: -5 will not do. Write a number above 0.0."),
     (
         CONFIG,

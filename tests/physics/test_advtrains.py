@@ -37,3 +37,4 @@ def test_the_look_ahead_brakes_for_a_limit_and_stops_short_of_a_red():
     assert bench.until(lambda: bench.model.position_m >= 500).speed_kmh == approx(18, abs=0.5)
     assert 999.5 < bench.run(300).position_m < 1000
     assert not bench.judge.penalties
+    assert bench.hold(5, 0, reverser=-1).run(5).position_m < 995

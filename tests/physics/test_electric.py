@@ -178,3 +178,10 @@ def test_built_in_trains_meet_their_published_figures(name, start, service):
 def test_the_n700_reaches_270_in_about_three_minutes():
     model = load_train("shinkansen").build(Track(), Start(braked=False))
     assert 270 / rate_kmhs(model, Demand(13, 0), 0, 270) == approx(180, rel=0.1)
+
+
+def test_a_data_sheet_s_top_speed_holds():
+    model = load_train("tram").build(Track(), Start(braked=False))
+    for _ in range(6000):
+        model.step(Demand(5, 0))
+    assert 40 <= model.speed_kmh <= 41

@@ -45,3 +45,16 @@ def test_a_person_s_brake_still_counts():
     assert bench.run(20).speed_kmh > 40
     bench.plug("keyboard")(b"/")
     assert bench.run(20).speed_kmh == 0
+
+
+def test_a_terminus_with_a_red_just_beyond_the_mark_and_no_departure_time():
+    stations = [{"name": "A", "km": 0}, {"name": "B", "km": 1, "arrive": "08:01:00"}]
+    bench = Bench(route={"stations": stations, "signals": [{"km": 1.008, "red": True}]}, autodrive=True)
+    judge = bench.to_the_end()
+    assert (judge.penalties, judge.report) == ([], "B: stopped on the mark, on time")
+
+
+@pytest.mark.parametrize("station", ["Uragawara", "Matsudai", "Shinza", "Uonuma-Kyuryo"])
+def test_the_next_time_can_be_kept_from_a_passing_station(station):
+    judge = Bench("express", "hokuhoku", station=station, autodrive=True).to_the_end()
+    assert 0 <= (judge.stops if station in ("Matsudai", "Uonuma-Kyuryo") else judge.passes)[0].late_s < 1

@@ -30,7 +30,7 @@ def test_stops(mark_m, arrive, penalties, report):
 
 def test_running_through_a_stop_and_passing_a_station():
     stations = [
-        {"name": "A", "km": 0},
+        {"name": "A", "km": 0, "depart": "10:00:00"},
         {"name": "B", "km": 0.1},
         {"name": "C", "km": 0.3, "pass": "10:00:10"},
     ]

@@ -41,7 +41,7 @@ def test_following_the_printed_advice_passes_on_time_at_the_same_speed(origin, t
         ("Tokamachi Shinza --train tram", "cannot be made"),
         ("--flat-out 46 --pass-speed 90 --spare -2 --coast 4", "cannot be made"),
         ("--flat-out 46 --pass-speed 90 --spare 5 --coast 4", "--coast must be longer"),
-        ("Tokamachi Shinza --coast 600", "No coast of 600 s"),
+        ("Tokamachi Shinza --early 600 --coast 600", "No coast of 1200 s"),
         ("Tokamachi Shinzo", "Did you mean 'Shinza'"),
         ("Tokamachi Kubiki", "Choose from: Shinza, Misashima, Uonuma-Kyuryo"),
         ("Shinza Misashima", "no departure from Shinza"),

@@ -28,9 +28,11 @@ class Terminal:
         return "\n".join(self._screen.display)
 
     def shows(self, *texts):
-        wait_for(
-            lambda: (screen := self.text()) and all(text in screen for text in texts), f"{texts} on screen"
-        )
+        try:
+            wait_for(lambda: (screen := self.text()) and all(text in screen for text in texts), texts)
+        except AssertionError:
+            print(self.text())
+            raise
 
 
 @contextmanager

@@ -60,10 +60,7 @@ class DataSheet(Table, frozen=True, kw_only=True):
         kgf_per_force = starting_kgf / TRACTION_FACTOR / _STARTING_FORCE
         grid = SHAPING[motor]
         speeds = range(0, SPEED_SAMPLES * SPEED_STEP_KMH, SPEED_STEP_KMH)
-        force = tuple(
-            tuple(self._force(v, load) if v < top_speed_kmh + SPEED_STEP_KMH else 0.0 for v in speeds)
-            for load in range(LOAD_CLASSES)
-        )
+        force = tuple(tuple(self._force(v, load) for v in speeds) for load in range(LOAD_CLASSES))
         unit = Unit(
             mass_t=self.mass_t,
             force=force,

@@ -1,5 +1,7 @@
 """An electric train in motion."""
 
+from math import inf
+
 from bridge.cab.demand import Demand
 from bridge.frame import TrainInfo
 from bridge.handles import Notches
@@ -40,6 +42,8 @@ class ElectricModel(PointMassModel):
         # Each class brakes a fifth harder than an empty train, so take the one that matches the load.
         self.load_class = min(round((self.mass_t / empty_t - 1) * 5), LOAD_CLASSES - 1)
 
+        # Tables say for themselves where traction ends. For a data sheet, it fades out just past top speed.
+        self._governed_kmh = train.top_speed_kmh if train.data_sheet else inf
         self._shaping_step = SHAPING[train.motor].step
         self._traction_per_kgf = TRACTION_FACTOR * (2 if train.boost else 1) / self.mass_t
         shares = (*BRAKE_SHARES[: train.brake_notches + 1], BRAKE_SHARES[-1])
@@ -60,8 +64,12 @@ class ElectricModel(PointMassModel):
         self.pressure = service_pressure if start.braked else 0.0
         self._demand = Demand(0, 0)
 
+    def _share(self, power: int, speed_kmh: float) -> float:
+        share = power / self._train.power_notches
+        return share if speed_kmh < self._governed_kmh else share * max(self._governed_kmh + 1 - speed_kmh, 0)
+
     def _traction_kgf_t(self, power: int, speed_kmh: float) -> float:
-        share, kgf = power / self._train.power_notches, 0.0
+        share, kgf = self._share(power, speed_kmh), 0.0
         for unit in self._units:
             force = unit.table_force(self.load_class, speed_kmh, share)
             kgf += unit.traction_weight * unit.shaped_kgf(force, speed_kmh, self._shaping_step)
@@ -109,7 +117,7 @@ class ElectricModel(PointMassModel):
 
     def gauges(self) -> tuple[float, float, float]:
         power, brake, reverser, _ = self._demand
-        share = power / self._train.power_notches if power > 0 and reverser and not brake else 0
+        share = self._share(power, abs(self.speed_kmh)) if power > 0 and reverser and not brake else 0
         return (
             self.pressure / self._targets[-1] * EMERGENCY_CYLINDER_KPA,
             0.0 if brake > self._train.brake_notches else BRAKE_PIPE_KPA,
