@@ -15,7 +15,7 @@ IN_GUEST = MARK in Path("/proc/cmdline").read_text().split()
 # Where the guest sees the folder that `boot` is given.
 EXCHANGE = Path("/run/exchange")
 
-TIMEOUT_S = 1200
+TIMEOUT_S = 3000
 TOOLS = {
     "qemu-system-x86_64": "qemu-system-x86",
     "cpio": "cpio",

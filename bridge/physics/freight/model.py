@@ -20,7 +20,7 @@ SURVEY_TICKS = 6  # grade and resistance change slowly, so they are looked up te
 
 KPA_PER_PSI = 6.894757
 FULL_SERVICE_KPA = 64 * KPA_PER_PSI
-AMPS_AT_ADHESION = 1200.0
+AMPS_AT_ADHESION = 950.0  # a stand-in, chosen to fit the three digits of the cab line
 
 
 def resistance_ms2(speeds_ms: OneOrEach) -> OneOrEach:

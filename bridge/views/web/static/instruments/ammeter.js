@@ -5,7 +5,7 @@ import { setText, svg } from "../elements.js";
 import { roundStep, whole } from "../figures.js";
 
 const ELECTRIC_FULL_SCALE_A = 400;
-const LOCOMOTIVE_FULL_SCALE_A = 1500;
+const LOCOMOTIVE_FULL_SCALE_A = 1000;
 
 export function ammeter(root, train) {
   const figure = label("figure live", 0, 61);
