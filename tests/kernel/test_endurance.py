@@ -63,3 +63,16 @@ def test_replugs_leak_nothing_and_the_wait_is_idle(start, plug):
     cab.process.wait_to_say("zuiki-mascon: unplugged", times=REPLUGS)
     wait_for(lambda: belongings(cab) == fewest, f"{fewest} descriptors and threads again")
     assert_idle(cab)
+
+
+def test_setting_the_clock_changes_nothing(start):
+    """Only here may a test set the clock: it is the guest's own."""
+    cab = start("--autodrive")
+    cab.board.state(lambda state: state["speed"] > 0)
+    year_s = 365 * 24 * 3600
+    for jump_s in (-year_s, year_s):
+        time.clock_settime(time.CLOCK_REALTIME, time.time() + jump_s)
+        start_s = time.monotonic()
+        while time.monotonic() - start_s < 1:
+            assert cab.board.state()["fault"] == 0
+    assert not re.search(r"Stalled for \d{3}", cab.process.log)
