@@ -27,8 +27,10 @@ class Desk:
 
     def connect(self, name: str, profile: Profile) -> None:
         self._take_news()
-        seat = self.seats.setdefault(name, Seat(name, profile, self._train))
-        seat.reset(profile)
+        if seat := self.seats.get(name):
+            seat.reset(profile)
+        else:
+            seat = self.seats[name] = Seat(name, profile, self._train)
         if self._automatic or any(other.in_use for other in self.seats.values()):
             self._stand_by([seat])
 
@@ -111,13 +113,13 @@ class Desk:
 
     def _combine(self) -> None:
         seats = self.seats.values()
-        if any(
-            seat.tripped for seat in seats
-        ):  # then every power handle must come back to off, not only its own
+        # After a trip every power handle must come back to off, not only that device's own.
+        if any(seat.tripped for seat in seats):
             for seat in seats:
                 seat.forget_off()
-            for seat in () if self.interlocked else seats:
-                seat.recover()
+            if not self.interlocked:
+                for seat in seats:
+                    seat.recover()
         self._asked = self.asked(self._train)
         self.faulty = next((seat for seat in self.seats.values() if seat.fault), None)
         if self.on_change:

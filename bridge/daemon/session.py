@@ -64,8 +64,9 @@ class Session:
             if engine.quit:
                 self._loop.stop()
 
+        first_frame = engine.frame()  # a board may ask a question before the first tick
         for connection in connections.all:
-            connection.show(engine.frame(), 0)  # a board may ask a question before the first tick
+            connection.show(first_frame, 0)
         self._loop.run(tick, duration_s)
 
     def _say(self, **texts: str) -> None:

@@ -85,11 +85,9 @@ class Autodrive:
         forecast = self._planner.forecast(call.position_m, 0, self._journey.stop_restrictions)
         late_s = clock_s + forecast.seconds - call.arrive_s - AIM_LATE_S
         if model.speed_kmh < SLOWEST_FOR_TIME_KMH:
-            return (
-                inf
-                if late_s > 0 or forecast.seconds < LAST_APPROACH_S
-                else SETTING_OFF_KMHS * (not model.speed_kmh)
-            )
+            if late_s > 0 or forecast.seconds < LAST_APPROACH_S:
+                return inf
+            return 0.0 if model.speed_kmh else SETTING_OFF_KMHS
         if abs(late_s) < ON_TIME_S:
             return inf if forecast.free_s < 1 else 0.0
         short_by_kmh = late_s * model.speed_kmh / (forecast.free_s + 3)
