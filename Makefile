@@ -1,25 +1,31 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+DEV_TOOLS := .venv/.dev-tools
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
 .PHONY: demo test lint bench
 
 demo: $(INSTALLED)
 	$(BIN)/cabbridge demo
 
-test: $(INSTALLED)
+test: $(DEV_TOOLS)
 	$(BIN)/pytest
 
-lint: $(INSTALLED)
+lint: $(DEV_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(INSTALLED)
+bench: $(DEV_TOOLS)
 	$(BIN)/python -m benchmarks
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(PIP_INSTALL) .
+	touch $@
+
+$(DEV_TOOLS): $(INSTALLED)
+	$(PIP_INSTALL) '.[dev]'
 	touch $@

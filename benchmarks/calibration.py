@@ -9,8 +9,8 @@ import numpy as np
 
 from bridge.calibrating.fitting import Inseparable
 from bridge.calibrating.levers import LeverTask
-from bridge.calibrating.steps import LANDMARKS, Step, detents
-from bridge.controllers.calibrations import with_calibration, with_shipped_curves
+from bridge.calibrating.overlay import with_calibration, with_shipped_curves
+from bridge.calibrating.prompts import LANDMARKS, Prompt, detents
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.notch_names import Role, position
 from bridge.controllers.quantizer import Quantizer
@@ -48,7 +48,7 @@ class SimulatedLever:
         self.travel = abs(self.true_reading(1) - self.true_reading(0))
         self.noise = random.uniform(0, MAX_NOISE) * self.travel
         self.role: Role = "brake"
-        self.route: tuple[Step, ...] = LANDMARKS
+        self.route: tuple[Prompt, ...] = LANDMARKS
         places = np.array(LANDMARK_PLACES)
         if self.has_detents:
             self.role, positions = HANDLES[random.integers(len(HANDLES))]

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from benchmarks.processes import usage
 from bridge.config import Config
-from bridge.displays.protocols import protocols
+from bridge.displays.kinds import display_kinds
 from bridge.recording.writer import Recorder
 from tests.bench import Bench, profile
-from tests.railway.random_routes import long_route
 from tests.rig import COMMAND, Board, daemon, sealed
+from tests.simulation.driving.random_routes import long_route
 
 BARE_PYTHON = [sys.executable, "-c", "pass"]
 
@@ -77,7 +77,6 @@ def _commands(folder: Path) -> None:
     auto = ["simulate", "--autodrive", "--summary"]
     cases = {
         "`--help`": (["--help"],),
-        "`demo`": (["demo"],),
         "`devices`": (["devices"],),
         "`decode`, 2 reports": (["decode", "zuiki-mascon"], reports[0]),
         "`decode`, 200,000 reports": (["decode", "zuiki-mascon"], reports[1]),
@@ -110,7 +109,7 @@ def _commands(folder: Path) -> None:
         bench = Bench(route=str(route), autodrive=True)
         print(f"| A tick and its frame, on {int(route.stem):,} features | {_cost_us(bench.tick):.1f} |")
     frames, config = [bench.tick() for _ in range(20_000)], Config()
-    for name, protocol in protocols(config.bids, config.template).items():
+    for name, protocol in display_kinds(config.bids, config.template).items():
         display, waiting = protocol.start(-9), iter(frames)
         display.receive(b"TRAE1\nTRAE3\n", frames[0], -1)
         cost_us = _cost_us(lambda d=display, w=waiting: d.show(frame := next(w), frame.tick / 60))

@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 from benchmarks import freight_trials as trials
 from benchmarks.freight_trials import COAST, FREIGHT, hold, rolling
-from bridge.physics.track import Stretch, Track
+from bridge.simulation.physics.track import Stretch, Track
 from bridge.units import TICKS_PER_S
 
 TONNES_PER_SHORT_TON = 0.90718474
@@ -97,7 +97,9 @@ def figures(climb: dict[str, Any]) -> Iterator[Figure]:
 def halving_percent() -> float:
     """The most that halving the sub-step moves any of four peak forces."""
     usual_kn = [trial() for trial in trials.PEAK_FORCES.values()]
-    with patch("bridge.physics.freight.model.substeps_for", return_value=2 * rolling(0).chain.substeps):
+    with patch(
+        "bridge.simulation.physics.freight.model.substeps_for", return_value=2 * rolling(0).chain.substeps
+    ):
         finer_kn = [trial() for trial in trials.PEAK_FORCES.values()]
     return max(100 * abs(finer / usual - 1) for finer, usual in zip(finer_kn, usual_kn, strict=True))
 

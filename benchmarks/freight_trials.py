@@ -7,13 +7,13 @@ from typing import cast
 import numpy as np
 from msgspec.structs import replace
 
-from bridge.cab.demand import Demand
-from bridge.physics.freight.air_brake import BITE, FULL_REDUCTION_PSI, reduction_psi, shoe_force
-from bridge.physics.freight.model import FreightModel
-from bridge.physics.freight.train import FreightTrain
-from bridge.physics.loading import load_train
-from bridge.physics.model import Slack, Start
-from bridge.physics.track import Stretch, Track
+from bridge.handles import Demand
+from bridge.simulation.physics.freight.air_brake import BITE, FULL_REDUCTION_PSI, reduction_psi, shoe_force
+from bridge.simulation.physics.freight.model import FreightModel
+from bridge.simulation.physics.freight.train import FreightTrain
+from bridge.simulation.physics.loading import load_train
+from bridge.simulation.physics.model import Slack, Start
+from bridge.simulation.physics.track import Stretch, Track
 from bridge.units import KMH_PER_MS, TICK_S, TICKS_PER_S
 
 FREIGHT = cast(FreightTrain, load_train("freight"))

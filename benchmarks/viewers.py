@@ -9,9 +9,9 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from benchmarks.processes import Usage, usage
-from bridge.cli.run import drive
 from bridge.config import Config
-from bridge.daemon.output import Output
+from bridge.daemon.assembly import run
+from bridge.daemon.daemon import Output
 from bridge.frame import CabFrame
 from bridge.loop import Loop
 from bridge.units import TICKS_PER_S
@@ -79,7 +79,7 @@ def measure(viewers: int, seconds: int = 15) -> Result:
     probe = Probe(loop, (SETTLE_S + seconds) * TICKS_PER_S)
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         viewing = pool.apply_async(_view, (port, viewers))
-        drive(config, loop, (probe,))
+        run(config, loop, (probe,))
         frames_per_s = viewing.get()
     percentiles, (before, after) = quantiles(probe.lateness_ms, n=100), probe.server
     return Result(

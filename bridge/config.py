@@ -1,17 +1,24 @@
-"""The config file. Each key is the command-line option of the same name."""
+"""The config file, and what it names. Each key is the command-line option of the same name."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
 
+from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.profile import Preferences
 from bridge.displays.settings import BidsSettings, TemplateSettings
+from bridge.errors import blamed_on, say
 from bridge.files.places import beside, config_folder
 from bridge.files.reading import load_toml
 from bridge.files.validation import Table
-from bridge.physics.model import Slack
+from bridge.simulation.engine import Scenario
+from bridge.simulation.physics.loading import load_train
+from bridge.simulation.physics.model import Slack
+from bridge.simulation.railway.route import load_route
+from bridge.simulation.railway.timetable import find_station
 
 MAX_DURATION_S = 10 * 365 * 24 * 3600
 
@@ -64,3 +71,26 @@ def load_config(named: Path | None) -> Config:
         if (name := getattr(config, key)) and (key == "record" or Path(name).suffix or "/" in name)
     }
     return replace(config, **files)
+
+
+def load_scenario(config: Config) -> Scenario:
+    with blamed_on("route"):
+        route = load_route(config.route)
+    with blamed_on("train"):
+        train = load_train(config.train or route.train, config.set)
+    with blamed_on("station"):
+        if config.station:
+            find_station(route, config.station)
+    # The route's own train may be a path on this computer, which a recording must not give away.
+    route = replace(route, train="")
+    return Scenario(
+        train=train, route=route, station=config.station, slack=config.slack, autodrive=config.autodrive
+    )
+
+
+def load_catalogue(config: Config) -> Catalogue:
+    with blamed_on("models"):
+        catalogue = Catalogue(config.models)
+    for model, problem in catalogue.problems.items():
+        say(f"The profile {model} is disabled. {problem}", file=sys.stderr)
+    return catalogue

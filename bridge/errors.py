@@ -1,7 +1,8 @@
-"""The error that users see."""
+"""What users are told: errors, suggested names, and text that is safe to print."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 
 class UserError(Exception):
@@ -40,3 +41,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 def printable(text: str) -> str:
     """Text from a user or a device, with nothing left that a terminal would obey."""
     return "".join(char if char.isprintable() or char == "\u3000" else ascii(char)[1:-1] for char in text)
+
+
+def say(*texts: str, file: TextIO | None = None) -> None:
+    """Prints lines that may hold users' or devices' text."""
+    print(*(printable(line) for text in texts for line in text.split("\n")), sep="\n", file=file, flush=True)

@@ -6,6 +6,8 @@ from typing import Final, Literal
 from msgspec import Struct
 
 from bridge.handles import Notches
+from bridge.holds import ControllerState, Hold
+from bridge.results import Result, Totals
 
 
 class Lamp:
@@ -71,16 +73,28 @@ class Couplers(Struct, frozen=True):
     cylinder_percent: list[int]  # of emergency pressure, one a vehicle
 
 
+class Pacing(Struct, frozen=True):
+    """How to pass the next station on time."""
+
+    advice: Literal["late", "on_time", "power", "coast", "brake"]
+    station: str
+    spare_s: float  # negative when late
+    coast_from_kmh: float = 0.0
+    coast_until_s: float = 0.0  # on the railway's clock
+
+
 class CabFrame(Struct, frozen=True, kw_only=True):
+    """A reading is None where there is none, or where the source does not know it."""
+
     train: TrainInfo
     route: str = ""
     tick: int = 0
-    clock_s: float = 0.0
-    position_m: float = 0.0
-    speed_kmh: float = 0.0  # negative while rolling backward
-    power: int = 0  # the displayed handles, on the train's scale
-    brake: int = 0
-    reverser: int = 1
+    clock_s: float | None = None
+    position_m: float | None = None
+    speed_kmh: float | None = None  # negative while rolling backward
+    power: int | None = None  # the displayed handles, on the train's scale
+    brake: int | None = None
+    reverser: int | None = None
     limit_kmh: float | None = None  # the lowest of track, ATS and ATC
     atc_kmh: float | None = None
     next_limit_kmh: float | None = None
@@ -88,14 +102,16 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     permitted_kmh: float | None = None  # the fastest from which every restriction ahead can be met
     braking_m: float | None = None  # needed from this speed for the restriction that binds
     stop_m: float | None = None  # negative past the mark
-    cylinder_kpa: float = 0.0
-    pipe_kpa: float = 0.0
-    current_a: float = 0.0  # negative in dynamic brake
+    cylinder_kpa: float | None = None
+    pipe_kpa: float | None = None
+    current_a: float | None = None  # negative in dynamic brake
     lamps: int = 0
     fault: Fault = Fault.NONE
-    notice: str = ""  # the fault in words, or else why there is no traction
-    cue: str = ""  # how to pass the next station on time
-    report: str = ""  # the judge's latest word
+    hold: Hold | None = None
+    controllers: tuple[ControllerState, ...] = ()
+    pacing: Pacing | None = None
+    result: Result | None = None  # the judge's latest
+    totals: Totals | None = None  # once the timetable has ended
     timetable: tuple[Call, ...] = ()  # the next few stations
     ahead: tuple[Marker, ...] = ()
     couplers: Couplers | None = None

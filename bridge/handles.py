@@ -22,6 +22,10 @@ class Notches(Struct, frozen=True):
         return self.brake + 1
 
 
+# The scale for a controller without counts of its own, where there is no train to take them from.
+USUAL_NOTCHES = Notches(power=5, brake=8)
+
+
 class Handles(NamedTuple):
     """A controller's state in its own notches. None is unknown; negative power is dynamic brake."""
 
@@ -29,6 +33,16 @@ class Handles(NamedTuple):
     brake: int | None = None
     reverser: int | None = None
     buttons: tuple[str, ...] = ()
+
+
+class Demand(NamedTuple):
+    """What is asked of a train, on its scale. Emergency is the top service notch plus one."""
+
+    power: int  # negative is dynamic brake
+    brake: float  # between notches only under an air-brake valve
+    reverser: int = FORWARD
+    faulted: bool = False  # the emergency brake is the desk's answer to a fault
+    ats_emergency: bool = False
 
 
 def _rescale(notch: int, have: int, want: int) -> int:
@@ -48,6 +62,13 @@ def rescale_power(power: int, have: Notches, want: Notches) -> int:
 
 def rescale_brake(brake: int, have: Notches, want: Notches) -> int:
     return want.emergency if brake > have.brake else _rescale(brake, have.brake, want.brake)
+
+
+def rescale_handles(handles: Handles, have: Notches, want: Notches) -> Handles:
+    power, brake = handles[:2]
+    return handles._replace(
+        power=power and rescale_power(power, have, want), brake=brake and rescale_brake(brake, have, want)
+    )
 
 
 def power_label(power: int) -> str:

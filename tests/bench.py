@@ -1,13 +1,15 @@
-"""The engine on a fake clock."""
+"""The cab and our own train, on a fake clock."""
 
 import msgspec
 
-from bridge.cab.demand import Demand
-from bridge.controllers.calibrations import calibrated
+from bridge.cab.cab import Cab
+from bridge.calibrating.overlay import calibrated
 from bridge.controllers.catalogue import Catalogue
-from bridge.engine import Engine, Scenario
-from bridge.physics.loading import load_train
-from bridge.railway.route import Route, load_route
+from bridge.handles import Demand
+from bridge.simulation.engine import Engine, Scenario
+from bridge.simulation.physics.loading import load_train
+from bridge.simulation.railway.route import Route, load_route
+from bridge.views.captions import captions
 
 SHIPPED = Catalogue(with_users=False)
 
@@ -16,15 +18,26 @@ def profile(model):
     return calibrated(SHIPPED.get(model))
 
 
-class Bench(Engine):
+def engine(train="commuter", route="flat", changes=None, **scenario):
     """`route` is a name, a Route, or the tables of a route file."""
+    if isinstance(route, dict):
+        route = msgspec.convert({"name": "Test"} | route, Route)
+    route = load_route(route) if isinstance(route, str) else route
+    return Engine(Scenario(train=load_train(train, changes or {}), route=route, **scenario))
 
-    def __init__(self, train="commuter", route="flat", changes=None, **scenario):
-        if isinstance(route, dict):
-            route = msgspec.convert({"name": "Test"} | route, Route)
-        route = load_route(route) if isinstance(route, str) else route
-        self.scenario = Scenario(train=load_train(train, changes or {}), route=route, **scenario)
-        super().__init__(self.scenario)
+
+class Bench(Cab):
+    """It takes the arguments of `engine`, and lends that engine's attributes, such as `model` and `judge`."""
+
+    def __init__(self, *arguments, **more):
+        super().__init__(engine(*arguments, **more))
+
+    def __getattr__(self, name):
+        return getattr(self.source, name)
+
+    @property
+    def says(self):
+        return captions(self.frame())
 
     def plug(self, model, name=None):
         self.desk.connect(name or model, profile(model))

@@ -1,1 +1,1 @@
-"""Handles to Demand: the desk, the fail-safe and the notch layer."""
+"""The desk with its safety rules, and the source that it drives."""

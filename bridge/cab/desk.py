@@ -1,150 +1,197 @@
-"""Every controller of one cab, as one pair of handles."""
+"""Every controller of one cab, as one pair of handles. docs/driving.md lists the rules that this keeps."""
 
 from collections.abc import Callable
 
-from bridge.cab.demand import Demand
-from bridge.cab.seat import Seat
+from bridge.cab.seat import Seat, make_seat
 from bridge.controllers.profile import Profile
-from bridge.controllers.stepping import SteppingDecoder
 from bridge.frame import Fault
-from bridge.handles import FORWARD, NEUTRAL, Handles, Notches, rescale_brake, rescale_power
+from bridge.handles import FORWARD, NEUTRAL, Demand, Handles, Notches, rescale_brake, rescale_power
 
 
 class Desk:
     """The strongest brake wins, and so does the highest power. Reversers that disagree are neutral."""
 
     def __init__(self, train: Notches) -> None:
-        self._train = train
         self.seats: dict[str, Seat] = {}
-        self.on_move: Callable[[Handles], None] = lambda handles: None
-        self.on_change: Callable[[], None] | None = None  # for whoever needs `asked` at once
-        self._news: list[tuple[Seat, Handles]] = []
-        self._automatic: Demand | None = None
+        self.absences: dict[str, str] = {}  # for each controller that is not there, why
+        self.on_move: Callable[[], None] = lambda: None  # `handles` may have changed
+        self.on_change: Callable[[], None] = lambda: None  # `demand` or a button may have changed
+        self.restart(train)
+
+    def restart(self, train: Notches) -> None:
+        """A new run begins, at full service. Every handle and every fault stays as it is."""
+        self.train = train
+        self.automatic: Demand | None = None
+        self.touched = False  # in this run, a controller has said where a handle is
+        self.moved = False  # in this run, a person has moved a handle
         self._pressed: list[str] = []
-        self._brief_emergency = False
-        self._asked = self.asked(train)
-        self.faulty: Seat | None = None
+        self._emergency_since_tick = False
+        for seat in self.seats.values():
+            seat.restart(train)
+        self._settle()
 
     def connect(self, name: str, profile: Profile) -> None:
-        self._take_news()
-        if seat := self.seats.get(name):
-            seat.reset(profile)
+        if name in self.seats:
+            self.seats[name].start_over(profile)
         else:
-            seat = self.seats[name] = Seat(name, profile, self._train)
-        if self._automatic or any(other.in_use for other in self.seats.values()):
-            self._stand_by([seat])
+            self.seats[name] = make_seat(name, profile, self.train)
+        self.absences.pop(name, None)
+        self._settle()
 
     def disconnect(self, name: str, why: str) -> None:
-        self._take_news()
-        self._brief_emergency |= self.seats[name].in_use
-        self.seats[name].lose(why)
-        self._combine()
+        self.seats[name].lose()
+        self.absences[name] = why
+        self._settle()
+
+    def recall(self, name: str, report: bytes) -> None:
+        self.seats[name].recall(report)
+        self.on_move()
+        self._settle()
 
     def feed(self, name: str, data: bytes, now_s: float) -> None:
         seat = self.seats[name]
-        decoder = seat.decoder
-        for report in decoder.split(data):
-            before = decoder.handles
-            if decoder.read(report, now_s):
+        for report in seat.decoder.split(data):
+            seat.prepare(self.has_brake_handle)
+            before, was_heard = seat.decoder.handles, seat.heard_s is not None
+            if seat.decoder.read(report, now_s):
                 seat.heard_s = now_s
-                if decoder.handles != before:
-                    self._announce(seat, before)
+                self.absences.pop(name, None)  # a board that fell silent comes back without a plug
+                if seat.decoder.handles != before or not was_heard:
+                    self._take_in(seat, before)
 
     def set_automatic(self, demand: Demand) -> None:
         """The handles of a script or of autodrive, which need no start interlock."""
-        if self._automatic is None:
-            self._take_news()
-            self._stand_by(list(self.seats.values()))
-        self._automatic = demand
-        self.on_move(Handles(demand.power, int(demand.brake), demand.reverser))
-        self._combine()
+        if demand != self.automatic:
+            if demand.brake > self.train.brake:
+                self._pressed.append("acknowledge")
+            self.automatic = demand
+            self.on_move()
+            self._settle()
+
+    def require_power_off(self) -> None:
+        """For as long as the source forces an emergency: traction will need the power handles at off."""
+        for seat in self.seats.values():
+            seat.require_off()
+        self._settle()
 
     def tick(self, now_s: float) -> tuple[Demand, list[str]]:
-        """The handles on the train's scale, and the functions pressed since the last tick, in order."""
+        """The demand on the train's scale, and the functions pressed since the last tick, in order."""
         for seat in self.seats.values():
-            if seat.heard_s is None:
-                continue
-            heartbeat_ms = seat.profile.heartbeat_ms
-            if heartbeat_ms and now_s - seat.heard_s > heartbeat_ms / 1000:
-                self.disconnect(seat.name, f"silent for {heartbeat_ms} ms")
-                continue
-            decoder = seat.decoder
-            before = decoder.handles
-            decoder.wait(now_s)
-            if decoder.handles != before or bool(decoder.broken_lever) != (seat.fault is Fault.BROKEN_WIRE):
-                self._announce(seat, before)
-            if self._news:
-                self._take_news()
-            if seat.profile.valve:
-                seat.work_valve()
-                self._combine()
-        asked, pressed = self._asked, self._pressed
-        if pressed:
-            self._pressed = []
-        if self._brief_emergency:  # however short it was, one tick sees it
-            self._brief_emergency = False
-            asked = Demand(min(asked.power, 0), self._train.emergency, asked.reverser)
-        return asked, pressed
+            if seat.heard_s is not None:
+                self._let_time_pass(seat, now_s - seat.heard_s, now_s)
+        demand, pressed, self._pressed = self._demand, self._pressed, []
+        if self._emergency_since_tick:  # however short it was, one tick sees it
+            demand = demand._replace(power=min(demand.power, 0), brake=self.train.emergency)
+        self._emergency_since_tick = False
+        return demand, pressed
 
-    def _announce(self, seat: Seat, before: Handles) -> None:
-        """This is the delay that a builder feels, so whatever can wait for the tick does."""
-        handles = seat.decoder.handles
-        if handles[0] != before[0] or handles[1] != before[1] or handles[2] != before[2]:
-            self.on_move(handles)
-        self._news.append((seat, handles))
-        if self.on_change or not seat.in_use:
-            self._take_news()
+    def _let_time_pass(self, seat: Seat, silent_s: float, now_s: float) -> None:
+        heartbeat_ms = seat.profile.heartbeat_ms
+        if heartbeat_ms and silent_s > heartbeat_ms / 1000:
+            self.disconnect(seat.name, f"silent for {heartbeat_ms} ms")
+            return
+        before = seat.decoder.handles
+        seat.decoder.wait(now_s)
+        if seat.decoder.handles != before or seat.decoder.broken_lever:
+            self._take_in(seat, before)
+        if seat.profile.valve:
+            seat.work_valve()
+            self._settle()
 
-    def _take_news(self) -> None:
-        news, self._news = self._news, []
-        for seat, handles in news:
-            was_in_use, was_emergency = seat.in_use, self._asked.brake > self._train.brake
-            self._pressed += seat.update(handles)
-            if seat.in_use and not was_in_use and seat.profile.type != 0:
-                self._stand_by(list(self.seats.values()))
-            self._combine()
-            self._brief_emergency |= self._asked.brake > self._train.brake and not was_emergency
+    def _take_in(self, seat: Seat, before: Handles) -> None:
+        """Acts on what a decoder has changed since `before`."""
+        brake_moved = seat.is_moving("brake")
+        self.moved |= brake_moved or seat.is_moving("power") or seat.is_moving("reverser")
+        seat.update()
+        if seat.decoder.handles[:3] != before[:3]:
+            self.touched = True
+            for other in self.seats.values():
+                if other is not seat:
+                    other.give_way(seat, brake_moved)
+            self.on_move()
+        if brake_moved and seat.brake(self.train) > self.train.brake:
+            self._pressed.append("acknowledge")  # as on a real ATS, and for controllers with no button
+        functions = seat.profile.functions
+        newly_held = (button for button in seat.handles.buttons if button not in before.buttons)
+        self._pressed += [functions[button] for button in newly_held if button in functions]
+        self._settle()
 
-    def _stand_by(self, seats: list[Seat]) -> None:
-        for seat in seats:
-            if isinstance(seat.decoder, SteppingDecoder):
-                seat.decoder.stand_by()
-                seat.update(seat.decoder.handles)
-
-    def _combine(self) -> None:
+    def _settle(self) -> None:
+        """After a fault or a stop button, every power handle must be at off together."""
         seats = self.seats.values()
-        # After a trip every power handle must come back to off, not only that device's own.
-        if any(seat.tripped for seat in seats):
+        if self.fault or self.holds("emergency"):
             for seat in seats:
-                seat.forget_off()
-            if not self.interlocked:
+                seat.require_off()
+            if self._all_ready:
                 for seat in seats:
-                    seat.recover()
-        self._asked = self.asked(self._train)
-        self.faulty = next((seat for seat in self.seats.values() if seat.fault), None)
-        if self.on_change:
-            self.on_change()
+                    if not seat.decoder.broken_lever:
+                        seat.fault = Fault.NONE
+        self._demand = self.demand(self.train)
+        self._emergency_since_tick |= self._demand.brake > self.train.brake
+        self.on_change()
 
-    def asked(self, scale: Notches) -> Demand:
-        """What the handles ask for, on any scale. Until they can be trusted, that is full service."""
-        powers = [seat.power(scale) for seat in self.seats.values()]
-        brakes = [brake for seat in self.seats.values() if (brake := seat.brake(scale)) is not None]
-        reversers = {seat.handles.reverser for seat in self.seats.values()}
-        if automatic := self._automatic:
-            powers.append(rescale_power(automatic.power, self._train, scale))
-            brakes.append(rescale_brake(int(automatic.brake), self._train, scale))
-            reversers.add(automatic.reverser)
-        known = [reverser for reverser in reversers if reverser is not None] or [FORWARD]
-        reverser = known[0] if len(known) == 1 else NEUTRAL
-        if not brakes or self.interlocked:
-            return Demand(0, max([scale.brake, *brakes]), reverser)
-        return Demand(min(powers) if min(powers) < 0 else max(powers), max(brakes), reverser)
+    @property
+    def fault(self) -> Fault:
+        return next((seat.fault for seat in self.seats.values() if seat.fault), Fault.NONE)
+
+    @property
+    def _all_ready(self) -> bool:
+        return all(seat.ready for seat in self.seats.values() if seat.in_use)
 
     @property
     def interlocked(self) -> bool:
         """True until someone drives, and while any controller's power handle has yet to be seen at off."""
-        readiness = [seat.ready for seat in self.seats.values() if seat.in_use]
-        return not all(readiness) if readiness else self._automatic is None
+        return not (self._all_ready and (self.touched or self.automatic is not None))
+
+    @property
+    def has_brake_handle(self) -> bool:
+        return self.automatic is not None or any(
+            seat.handles.brake is not None for seat in self.seats.values()
+        )
 
     def holds(self, function: str) -> bool:
         return any(seat.holds(function) for seat in self.seats.values())
+
+    def held(self) -> frozenset[str]:
+        """The functions of the buttons that are held down, or the names of those that have none."""
+        return frozenset(
+            button if (function := seat.profile.functions.get(button, "none")) == "none" else function
+            for seat in self.seats.values()
+            for button in seat.handles.buttons
+        )
+
+    def demand(self, scale: Notches) -> Demand:
+        """What the handles ask for, on any scale. Until they can be trusted: at least full service."""
+        powers = [seat.power(scale) for seat in self.seats.values()]
+        brakes = [seat.brake(scale) for seat in self.seats.values()]
+        if self.automatic is not None:
+            powers.append(rescale_power(self.automatic.power, self.train, scale))
+            brakes.append(rescale_brake(int(self.automatic.brake), self.train, scale))
+        dynamic, brake = min([0, *powers]), max([0, *brakes])
+        reverser = FORWARD if (known := self._reverser()) is None else known
+        if self.fault or self.holds("emergency"):
+            return Demand(dynamic, scale.emergency, reverser, faulted=bool(self.fault))
+        if self.interlocked or not self.has_brake_handle:
+            return Demand(dynamic, max(brake, scale.brake), reverser)
+        return Demand(dynamic or max(powers), brake, reverser)
+
+    def reversers(self) -> set[int]:
+        positions = {seat.handles.reverser for seat in self.seats.values()}
+        if self.automatic is not None:
+            positions.add(self.automatic.reverser)
+        return {position for position in positions if position is not None}
+
+    def _reverser(self) -> int | None:
+        positions = self.reversers()
+        return NEUTRAL if len(positions) > 1 else next(iter(positions), None)
+
+    def handles(self) -> Handles:
+        """Each lever in the notches of the controller that prevails, or None if no controller has one."""
+        train, seats = self.train, self.seats.values()
+        powers = [(seat.power(train), seat.handles.power) for seat in seats if seat.handles.power is not None]
+        brakes = [(seat.brake(train), seat.handles.brake) for seat in seats if seat.handles.brake is not None]
+        if self.automatic is not None:
+            powers.append((self.automatic.power, self.automatic.power))
+            brakes.append((self.automatic.brake, int(self.automatic.brake)))
+        power = (min(powers) if min(powers)[0] < 0 else max(powers))[1] if powers else None
+        return Handles(power, max(brakes)[1] if brakes else None, self._reverser())

@@ -1,86 +1,161 @@
-"""One controller's place at the desk, and the safety rules that apply to it alone."""
+"""One controller's place at the desk. It outlives the connection, and so do the positions that it holds."""
 
-from bridge.cab.valve import valve_share
 from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
+from bridge.controllers.stepping import SteppingDecoder
 from bridge.frame import Fault
-from bridge.handles import Handles, Notches, rescale_brake, rescale_power
+from bridge.handles import Handles, Notches, rescale_brake, rescale_handles, rescale_power
+from bridge.units import TICK_S
+
+# An analog brake can work as an air-brake valve, where the pressure depends on the time spent in apply.
+VALVE_LAP = 4  # the quantizer's level that holds the pressure; below it is release, and above it apply
+VALVE_APPLY_S = 4.0
+VALVE_RELEASE_S = 3.0
+# Longer than any profile's settling time.
+SETTLED_S = 1.0
 
 
 class Seat:
-    """It outlives the connection, so that a fault holds until the controller is back with power off."""
+    """`handles` are in the device's own notches. A position stands until the device reports another."""
 
     def __init__(self, name: str, profile: Profile, train: Notches) -> None:
         self.name, self._train = name, train
-        self.fault, self.fault_text = Fault.NONE, ""
-        self.reset(profile)
+        self.handles, self.notches = Handles(), profile.notches(train)
+        self.fault = Fault.NONE
+        self.start_over(profile)
 
-    def reset(self, profile: Profile) -> None:
+    def start_over(self, profile: Profile) -> None:
+        """After a plug or a loss, nothing that the device said before proves where its levers are."""
         self.profile, self.decoder = profile, make_decoder(profile, self._train)
-        self.handles = Handles()
         self.heard_s: float | None = None
-        self._stop_button = False
-        self.forget_off()
-        self._valve_share = 1.0
+        self.restart(self._train)
 
-    def lose(self, why: str) -> None:
+    def restart(self, train: Notches) -> None:
+        self._train = train
+        self.decoder.fit(train)
+        self.handles = rescale_handles(self.handles, self.notches, self.decoder.notches)
+        self.notches = self.decoder.notches
+        self._valve_share = 1.0
+        self._seen_off = False
+        self.update()
+
+    def lose(self) -> None:
         if self.in_use:
-            self.fault, self.fault_text = Fault.CONTROLLER_LOST, f"{self.name} lost: {why}"
-        self.reset(self.profile)
+            self.fault = Fault.CONTROLLER_LOST
+        self.start_over(self.profile)
+
+    def update(self) -> None:
+        """Takes in the decoder's state. A lever that it cannot place stays put, less any traction."""
+        power, brake, reverser, buttons = self._reported = self.decoder.handles
+        standing = self.handles
+        self.handles = Handles(
+            standing.power and min(standing.power, 0) if power is None else power,
+            standing.brake if brake is None else brake,
+            standing.reverser if reverser is None else reverser,
+            buttons,
+        )
+        self._seen_off |= self._is_at_off()
+        if self.decoder.broken_lever:
+            self.fault = Fault.BROKEN_WIRE
+
+    def recall(self, report: bytes) -> None:
+        """Takes a state that the kernel merely remembers. It may add brake, and proves nothing."""
+        decoder = make_decoder(self.profile, self._train)
+        decoder.read(report, 0)
+        decoder.wait(SETTLED_S)
+        if (decoder.handles.brake or 0) > (self.handles.brake or 0):
+            self.handles = self.handles._replace(brake=decoder.handles.brake)
 
     @property
     def in_use(self) -> bool:
         return self.handles[:3] != (None, None, None)
 
     @property
-    def ready(self) -> bool:
-        """The start interlock: the power handle, if there is one, has been seen at off."""
-        return self.in_use and (self._seen_off or not self.decoder.has_power_lever)
+    def unreported_lever(self) -> str:
+        """A lever that the device is known to have, and that it has not reported since it was plugged in."""
+        if self._reported.brake is None and self.handles.brake is not None:
+            return "brake"
+        return "power" if self._reported.power is None and self._has_power_lever else ""
 
     @property
-    def tripped(self) -> bool:
-        return bool(self.fault) or self._stop_button
+    def _has_power_lever(self) -> bool:
+        return self.decoder.has_power_lever or self.handles.power is not None
 
-    def forget_off(self) -> None:
-        """From now on, only a power handle that is at off counts as seen there."""
-        power = self.handles.power
-        self._seen_off = self.profile.type == 0 if power is None else power <= 0  # steps begin at off
+    @property
+    def ready(self) -> bool:
+        """The interlock: its levers have reported, and its power handle, if any, has been seen at off."""
+        if self.heard_s is None or self.unreported_lever:
+            return False
+        return self._seen_off or not self._has_power_lever
 
-    def recover(self) -> None:
-        if self.ready and not self.decoder.broken_lever:
-            self.fault, self.fault_text = Fault.NONE, ""
+    def _is_at_off(self) -> bool:
+        return self._reported.power is not None and self._reported.power <= 0
 
-    def update(self, handles: Handles) -> list[str]:
-        """Take in the next state. Returns the functions of the buttons newly pressed."""
-        before, self.handles = self.handles, handles
-        # On a pad, emergency is a step of the brake handle. Elsewhere it is a stop button.
-        self._stop_button = self.profile.type != 0 and self.holds("emergency")
-        if self.decoder.broken_lever:
-            self.fault = Fault.BROKEN_WIRE
-            self.fault_text = f"{self.name}: {self.decoder.broken_lever} lever out of range (a broken wire?)"
-        if self.tripped or not self._seen_off:
-            self.forget_off()
-        functions = self.profile.functions
-        return [
-            functions[name]
-            for name in self.handles.buttons
-            if name in functions and name not in before.buttons
-        ]
+    def require_off(self) -> None:
+        self._seen_off = self._is_at_off()
 
     def holds(self, function: str) -> bool:
-        return any(self.profile.functions.get(name) == function for name in self.handles.buttons)
-
-    def work_valve(self) -> None:
-        if (level := self.handles.brake) is not None:
-            self._valve_share = valve_share(self._valve_share, level, level > self.decoder.notches.brake)
+        return any(self.profile.functions.get(button) == function for button in self.handles.buttons)
 
     def power(self, scale: Notches) -> int:
-        return rescale_power(self.handles.power or 0, self.decoder.notches, scale) if self._seen_off else 0
+        return rescale_power(self.handles.power or 0, self.notches, scale)
 
-    def brake(self, scale: Notches) -> float | None:
-        if self._stop_button:
-            return scale.emergency
-        if self.handles.brake is None:
-            return None
-        brake = rescale_brake(self.handles.brake, self.decoder.notches, scale)
-        return self._valve_share * scale.brake if self.profile.valve and brake <= scale.brake else brake
+    def brake(self, scale: Notches) -> float:
+        brake = rescale_brake(self.handles.brake or 0, self.notches, scale)
+        is_valve = self.profile.valve and self.handles.brake is not None
+        return self._valve_share * scale.brake if is_valve and brake <= scale.brake else brake
+
+    def work_valve(self) -> None:
+        """Lets a tick pass. The valve's share is of full service."""
+        if (level := self._reported.brake) is None or level == VALVE_LAP:
+            return
+        if level > self.notches.brake:
+            self._valve_share = 1.0
+        elif level > VALVE_LAP:
+            self._valve_share = min(self._valve_share + TICK_S / VALVE_APPLY_S, 1.0)
+        else:
+            self._valve_share = max(self._valve_share - TICK_S / VALVE_RELEASE_S, 0.0)
+
+    def is_moving(self, lever: str) -> bool:
+        """Whether the decoder has news of a person's move, yet to be taken in. A first report is no move."""
+        was, now = getattr(self._reported, lever), getattr(self.decoder.handles, lever)
+        return was != now and None not in (was, now)
+
+    def prepare(self, train_is_driven: bool) -> None:
+        """Called before each report, with whether anyone has a brake handle yet."""
+
+    def give_way(self, other: "Seat", brake_moved: bool) -> None:
+        """Called when another controller's handles change. A real lever stays where it is."""
+
+
+class SteppedSeat(Seat):
+    """A keyboard or a pad. Its handles exist only in here, so they can give way to another controller's."""
+
+    decoder: SteppingDecoder
+
+    def recall(self, report: bytes) -> None:
+        """A button that the kernel remembers is no press."""
+
+    def _is_at_off(self) -> bool:
+        return (self.handles.power or 0) <= 0
+
+    def is_moving(self, lever: str) -> bool:
+        return getattr(self.decoder.handles, lever) not in (None, getattr(self.handles, lever))
+
+    def prepare(self, train_is_driven: bool) -> None:
+        """A first step begins at the full service that holds the train, unless someone else is driving."""
+        unused = Handles(0, 0 if train_is_driven else self.notches.brake)
+        self.decoder.origin = self.handles if self.in_use else unused
+
+    def give_way(self, other: Seat, brake_moved: bool) -> None:
+        """Its power gives way too, or the train would pull away when the other handle is put to off."""
+        power, brake = self.decoder.handles[:2]
+        outbraked = brake and brake_moved and other.brake(self._train) >= self.brake(self._train)
+        if power is not None and (outbraked or other.handles.power is not None):
+            self.decoder.put(power=min(power, 0), brake=0 if outbraked else brake)
+            self.update()
+
+
+def make_seat(name: str, profile: Profile, train: Notches) -> Seat:
+    is_stepped = isinstance(make_decoder(profile, train), SteppingDecoder)
+    return (SteppedSeat if is_stepped else Seat)(name, profile, train)

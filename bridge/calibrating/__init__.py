@@ -1,1 +1,1 @@
-"""From a lever's raw readings to its calibration. Nothing here touches a device or a clock."""
+"""All of calibration: measuring, fitting, storing, guiding, and its screens."""

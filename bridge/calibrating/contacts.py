@@ -1,14 +1,14 @@
 """Learning which of an adapter's inputs each contact and button of a classic controller closes."""
 
+from bridge.calibrating.overlay import with_calibration
+from bridge.calibrating.prompts import Prompt, detent_prompt, lever_name
 from bridge.calibrating.sampler import Sample, readings_at
 from bridge.calibrating.statistics import centre
-from bridge.calibrating.steps import Step, detent_step, lever_name
-from bridge.controllers.calibrations import with_calibration
 from bridge.controllers.notch_names import Role
 from bridge.controllers.notched import NotchedLever
 from bridge.controllers.profile import Controls, Lever, Profile, Switch
-from bridge.controllers.protocols import USUAL_NOTCHES
 from bridge.errors import UserError
+from bridge.handles import USUAL_NOTCHES
 
 HOLD_S = 0.3
 # Adapters put a direction pad on two axes.
@@ -59,7 +59,7 @@ class ContactTask:
         self._levers = {role: lever for role, lever in profile.levers().items() if lever.contacts}
         self._positions = {role: _telling_positions(role, lever) for role, lever in self._levers.items()}
         self.steps = [
-            detent_step(role, name)._replace(name=f"{role} {name}", seconds=HOLD_S)
+            detent_prompt(role, name)._replace(name=f"{role} {name}", seconds=HOLD_S)
             for role, names in self._positions.items()
             for name in ([*names, "N"] if role == "power" else names)
         ]
@@ -67,7 +67,7 @@ class ContactTask:
         self._buttons = [name for name in profile.buttons if name not in contacts]
         self._last_handle_step = self.steps[-1].name
         self.steps += [
-            Step(name, f"Hold down button {name}, or nothing if there is none.", seconds=HOLD_S)
+            Prompt(name, f"Hold down button {name}, or nothing if there is none.", seconds=HOLD_S)
             for name in self._buttons
         ]
         self._closed: dict[str, set[Switch]] = {}

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Protocol
 
+from bridge.calibrating.prompts import Prompt
 from bridge.calibrating.sampler import Sample, Sampler, analog_places, readings_at
 from bridge.calibrating.statistics import is_steady
-from bridge.calibrating.steps import Step
 from bridge.controllers.profile import Controls, Profile
 from bridge.errors import UserError
 from bridge.units import TICKS_PER_S
@@ -23,7 +23,7 @@ STEADINESS_CHECK_TICKS = 6
 class Task(Protocol):
     """What is being learned. Both methods raise UserError if the readings will not do."""
 
-    steps: list[Step]
+    steps: list[Prompt]
 
     def review(self, holds: list[list[Sample]]) -> str:
         """Takes the samples of each step so far, and says what the last one showed."""

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bridge.calibrating.fitting import Visit, fit_detents, fit_landmarks, measure_noise
+from bridge.calibrating.overlay import controls_of
+from bridge.calibrating.prompts import HALF_WAY, LANDMARKS, Prompt, lever_name
 from bridge.calibrating.sampler import Sample, analog_places, place_name, readings_at
 from bridge.calibrating.statistics import centre, spread
-from bridge.calibrating.steps import HALF_WAY, LANDMARKS, Step, lever_name
-from bridge.controllers.calibrations import controls_of
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Controls, Lever, Place, Profile
-from bridge.controllers.protocols import USUAL_NOTCHES
 from bridge.errors import UserError
+from bridge.handles import USUAL_NOTCHES
 
 MIN_TRAVEL = 3
 
@@ -23,7 +23,7 @@ class LeverTask:
     The two ends are asked for first, because they show which input moves.
     """
 
-    def __init__(self, profile: Profile, role: Role, route: Sequence[Step]) -> None:
+    def __init__(self, profile: Profile, role: Role, route: Sequence[Prompt]) -> None:
         self.profile, self.role, self.route = profile, role, route
         self.steps = [route[0], route[-1], *([HALF_WAY] if route is LANDMARKS else []), *route[1:-1]]
         known = profile.levers().get(role)

@@ -1,5 +1,6 @@
 """The visits of a lever in a recording, where no prompt says which position is which."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -7,13 +8,38 @@ from numpy.typing import NDArray
 
 from bridge.calibrating.fitting import Visit
 from bridge.calibrating.levers import LeverTask
-from bridge.calibrating.sampler import Sample, analog_places, readings_at
+from bridge.calibrating.prompts import lever_name
+from bridge.calibrating.sampler import Sample, Sampler, analog_places, readings_at
 from bridge.calibrating.statistics import centre, rests, spread
-from bridge.calibrating.steps import lever_name
+from bridge.calibrating.summary import analog_levers
 from bridge.errors import UserError
+from bridge.recording.entries import Connect, Disconnect, Input
+from bridge.recording.reader import Recording
+from bridge.units import TICKS_PER_S
 
 Rest = NDArray[np.float64]
 MAX_RESTS_LISTED = 20
+MAX_SAMPLED_TICKS = 10 * 60 * TICKS_PER_S
+
+
+def analog_samples(recording: Recording) -> dict[tuple[str, str], list[Sample]]:
+    """The first ten minutes of each analog controller, by its model and identity."""
+    samples: dict[tuple[str, str], list[Sample]] = defaultdict(list)
+    connected: dict[str, tuple[Sampler, list[Sample]]] = {}
+    ticks = 0
+    for entry in recording.entries():
+        for sampler, taken in connected.values():
+            if sampler.latest:
+                taken += [sampler.latest] * (entry.tick - ticks)
+        if (ticks := entry.tick) > MAX_SAMPLED_TICKS:
+            break
+        if isinstance(entry, Connect) and analog_levers(entry.profile):
+            connected[entry.controller] = Sampler(entry.profile), samples[entry.profile.model, entry.identity]
+        elif isinstance(entry, Input) and entry.controller in connected:
+            connected[entry.controller][0].feed(bytes.fromhex(entry.data), entry.time_s)
+        elif isinstance(entry, Disconnect):
+            connected.pop(entry.controller, None)
+    return samples
 
 
 def find_visits(task: LeverTask, samples: list[Sample]) -> None:

@@ -7,10 +7,7 @@ import tomli_w
 from msgspec import to_builtins
 
 from bridge.calibrating.fitting import Visit
-from bridge.calibrating.sampler import place_name
-from bridge.calibrating.steps import lever_name
-from bridge.calibrating.summary import describe_buttons, describe_lever
-from bridge.controllers.calibrations import (
+from bridge.calibrating.overlay import (
     calibration_path,
     controls_of,
     stored_calibration_paths,
@@ -19,6 +16,9 @@ from bridge.controllers.calibrations import (
     with_files,
     with_shipped_curves,
 )
+from bridge.calibrating.prompts import lever_name
+from bridge.calibrating.sampler import place_name
+from bridge.calibrating.summary import describe_buttons, describe_lever
 from bridge.controllers.notch_names import ROLES, Role
 from bridge.controllers.profile import Controls, Profile
 from bridge.errors import UserError

@@ -1,12 +1,12 @@
 """A calibration in words."""
 
+from bridge.calibrating.prompts import label, lever_name
 from bridge.calibrating.sampler import place_name
-from bridge.calibrating.steps import label, lever_name
 from bridge.controllers.curve import FULL_SCALE, bands
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Lever, Profile
-from bridge.controllers.protocols import USUAL_NOTCHES
 from bridge.controllers.quantizer import sound_range
+from bridge.handles import USUAL_NOTCHES
 
 
 def analog_levers(profile: Profile) -> dict[Role, Lever]:

@@ -5,8 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from itertools import count
 
-from bridge.cli.options import add_config_option, load_catalogue, settings
-from bridge.controllers.calibrations import calibrated
+from bridge.calibrating.overlay import calibrated
+from bridge.cli.options import add_config_option, settings
+from bridge.config import load_catalogue
 from bridge.controllers.decoder import Decoder
 from bridge.controllers.inputs import HAT_BUTTONS, parser, report_length
 from bridge.controllers.profile import Profile

@@ -5,18 +5,17 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from bridge.cli.options import add_config_option, add_duration_option, load_catalogue, number
-from bridge.cli.printing import say
-from bridge.config import load_config
-from bridge.daemon.wiring import wire
-from bridge.displays.protocols import protocols
-from bridge.errors import suggest
+from bridge.boards import sources
+from bridge.boards.port import open_port
+from bridge.boards.sweep import Sweep
+from bridge.boards.sweep_pattern import FULL_SCALE, sweep_frame
+from bridge.boards.toolchain import BOARDS, Toolchain
+from bridge.cli.options import add_config_option, add_duration_option, number
+from bridge.config import load_catalogue, load_config
+from bridge.displays.kinds import display_kinds
+from bridge.errors import say, suggest
 from bridge.files.writing import write_atomically
-from bridge.firmware import sources
-from bridge.firmware.port import open_port
-from bridge.firmware.sweep import Sweep
-from bridge.firmware.sweep_pattern import FULL_SCALE, sweep_frame
-from bridge.firmware.toolchain import BOARDS, Toolchain
+from bridge.links.wiring import wire
 
 
 def _reading(text: str) -> tuple[str, float]:
@@ -121,7 +120,9 @@ def _flash(arguments: argparse.Namespace) -> None:
 
 def _sweep(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config)
-    (wanted,) = wire((), [arguments.display], load_catalogue(config), protocols(config.bids, config.template))
+    (wanted,) = wire(
+        (), [arguments.display], load_catalogue(config), display_kinds(config.bids, config.template)
+    )
     assert wanted.display
     frame_at = partial(sweep_frame, tops=dict(arguments.top), held=dict(arguments.hold))
     with open_port(wanted.path, wanted.baud) as port:

@@ -6,11 +6,10 @@ import sys
 from importlib import import_module
 
 from bridge import __version__
-from bridge.cli.printing import say
-from bridge.errors import SettingError, UserError
+from bridge.errors import SettingError, UserError, say
 
 COMMANDS = {
-    "demo": "drive a short run through the whole chain, with no hardware",
+    "demo": "watch a short run, with a simulated controller and dashboard",
     "run": "drive: controllers in, dashboards out",
     "devices": "list what is plugged in, and why anything is unusable",
     "monitor": "show a controller's raw input beside its decoded handles",

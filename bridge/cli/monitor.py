@@ -8,14 +8,14 @@ from bridge.cli.options import (
     add_config_option,
     add_controller_option,
     add_duration_option,
-    load_catalogue,
     settings,
 )
+from bridge.config import load_catalogue
 from bridge.daemon.connections import Connections
 from bridge.daemon.logbook import open_logbook
 from bridge.daemon.monitor import Monitor
-from bridge.daemon.wiring import wire
 from bridge.errors import printable
+from bridge.links.wiring import wire
 from bridge.loop import Loop
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,5 @@
 """Options that several commands share, and how they override the config file."""
 
-import sys
 import tomllib
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
@@ -11,8 +10,6 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from bridge.config import MAX_DURATION_S, Config, config_path, load_config
-from bridge.controllers.catalogue import Catalogue
-from bridge.errors import blamed_on, printable
 
 
 def number(lowest: float, highest: float) -> Callable[[str], float]:
@@ -91,11 +88,3 @@ def settings(arguments: Namespace) -> Config:
     from_file = [key for key in to_builtins(config) if key not in given]
     arguments.set_in = dict.fromkeys(from_file, config_path(arguments.config))
     return replace(config, **given | {"set": inherited | dict(given.get("set", ()))})
-
-
-def load_catalogue(config: Config) -> Catalogue:
-    with blamed_on("models"):
-        catalogue = Catalogue(config.models)
-    for model, problem in catalogue.problems.items():
-        print(printable(f"The profile {model} is disabled. {problem}"), file=sys.stderr)
-    return catalogue

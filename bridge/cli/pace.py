@@ -5,12 +5,11 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from bridge.cli.options import add_railway_options, number, settings
-from bridge.cli.scenario import load_scenario
-from bridge.config import Config
+from bridge.config import Config, load_scenario
 from bridge.errors import UserError, printable
-from bridge.railway.layout import Layout, find_station
-from bridge.railway.pace import advise, from_figures
-from bridge.railway.route import BUILT_IN_ROUTES, load_route
+from bridge.simulation.driving.pace import advise, from_figures
+from bridge.simulation.railway.route import BUILT_IN_ROUTES, load_route
+from bridge.simulation.railway.timetable import Timetable, find_station
 from bridge.units import clock_text
 
 FIGURES = ("flat_out", "pass_speed", "spare", "coast")
@@ -74,16 +73,17 @@ def _from_physics(arguments: Namespace) -> None:
     if arguments.to is None or any(getattr(arguments, name) is not None for name in FIGURES[:3]):
         raise UserError("Give either FROM and TO, or --flat-out, --pass-speed, --spare and --coast.")
     scenario = load_scenario(_with_the_station(settings(arguments), arguments))
-    layout = Layout(replace(scenario.route, signals=(), train_ahead=None), arguments.origin)  # a clear line
+    clear_route = replace(scenario.route, signals=(), train_ahead=None)
+    timetable = Timetable(clear_route, arguments.origin)
     to = printable(scenario.route.stations[find_station(scenario.route, arguments.to)].name)
-    advice = advise(scenario.train, layout, arguments.to, arguments.early, arguments.coast)
+    advice = advise(scenario.train, clear_route, timetable, arguments.to, arguments.early, arguments.coast)
     leave_s, run = advice.leave_s, advice.run
     if not advice.can_be_made:
         late_s = leave_s + run.seconds - advice.due_s
         raise UserError(
             f"The time cannot be made: flat out, {scenario.train.name} passes {to} {late_s:.1f} s late."
         )
-    print(f"{_clock(leave_s)}  Leave {printable(layout.origin.name)} at full power, brake already off.")
+    print(f"{_clock(leave_s)}  Leave {printable(timetable.origin.name)} at full power, brake already off.")
     if run.coast_s:
         coast_from_s = leave_s + run.coast_from_s
         print(f"{_clock(coast_from_s)}  At {run.coast_kmh:.1f} km/h, coast for {round(run.coast_s, 1):g} s.")

@@ -4,10 +4,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from bridge.cab.cab import Cab
 from bridge.cli.results import add_result_options, report
-from bridge.engine import Engine
 from bridge.errors import printable
 from bridge.recording.reader import Recording, open_recording
+from bridge.simulation.engine import Engine
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> None:
     with open_recording(arguments.file) as file:
         recording = Recording(file, arguments.file)
-        engine = Engine(recording.scenario)
-        report(engine, recording.play(engine), arguments)
+        cab = Cab(engine := Engine(recording.scenario))
+        report(cab, engine, recording.play(cab), arguments)
     if recording.cut_short:
         print(printable(f"{recording.cut_short}. Replayed its first {engine.time_s:.1f} s."), file=sys.stderr)

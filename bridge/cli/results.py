@@ -7,9 +7,12 @@ from math import inf
 from pathlib import Path
 
 from msgspec import json
+from msgspec.structs import asdict
 
+from bridge.cab.cab import Cab
 from bridge.displays.cab_line import state_line
-from bridge.engine import Engine
+from bridge.simulation.engine import Engine
+from bridge.views.captions import penalty_text
 
 COLUMNS = "time_s,position_m,speed_kmh,power,brake,pressure,limit_kmh,reverser,conditions"
 
@@ -34,17 +37,25 @@ def _summary(engine: Engine) -> dict[str, object]:
     judge = engine.judge
     return {
         "time_s": engine.time_s,
-        "distance_m": engine.model.position_m - engine.layout.origin.position_m,
-        "penalties": judge.penalties,
-        "stops": judge.stops,
-        "passes": judge.passes,
+        "distance_m": engine.model.position_m - engine.timetable.origin.position_m,
+        "penalties": [
+            {
+                "kind": each.kind,
+                "time_s": each.time_s,
+                "position_m": each.position_m,
+                "detail": penalty_text(each),
+            }
+            for each in judge.penalties
+        ],
+        "stops": list(map(asdict, judge.stops)),
+        "passes": list(map(asdict, judge.passes)),
         "coasting_points": judge.coasting_points,
         **engine.model.summary(),
     }
 
 
-def report(engine: Engine, ticks: Iterable[None], arguments: Namespace) -> None:
-    """`ticks` steps the engine, and yields after each tick."""
+def report(cab: Cab, engine: Engine, ticks: Iterable[None], arguments: Namespace) -> None:
+    """`ticks` steps the cab, and yields after each tick."""
     curve, write = None, sys.stdout.write
     if arguments.plot:
         from bridge.views.pictures import picture_format
@@ -59,7 +70,7 @@ def report(engine: Engine, ticks: Iterable[None], arguments: Namespace) -> None:
         if as_rows:
             write(_row(engine))
         elif as_frames:
-            write(state_line(engine.frame()).decode())
+            write(state_line(cab.frame()).decode())
         if curve:
             curve.sample()
     if arguments.summary:

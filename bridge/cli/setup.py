@@ -8,10 +8,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bridge.cli.options import load_catalogue
-from bridge.cli.printing import say
-from bridge.config import Config
-from bridge.errors import UserError
+from bridge.config import Config, load_catalogue
+from bridge.errors import UserError, say
 from bridge.files.places import config_folder
 from bridge.files.writing import write_atomically
 from bridge.system.rules import GROUP, RULES_NAME, udev_rules

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bridge.controllers.profile import Profile
-from bridge.handles import Handles, Notches
+from bridge.handles import Handles, Notches, rescale_handles
 
 
 class Decoder:
@@ -13,8 +13,13 @@ class Decoder:
     broken_lever = ""  # the role of a lever that reads outside its travel
 
     def __init__(self, profile: Profile, train: Notches) -> None:
-        self.notches = profile.notches(train)
+        self._profile, self.notches = profile, profile.notches(train)
         self.handles = Handles()
+
+    def fit(self, train: Notches) -> None:
+        """A controller with no notch counts of its own takes a new train's, and keeps its positions."""
+        before, self.notches = self.notches, self._profile.notches(train)
+        self.handles = rescale_handles(self.handles, before, self.notches)
 
     def split(self, data: bytes) -> Iterable[bytes]:
         """The reports in what a link delivered."""

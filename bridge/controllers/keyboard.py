@@ -12,7 +12,9 @@ from bridge.handles import Notches
 # Terminals repeat a held key within these intervals. Quicker than that, keys were merely delivered together.
 AUTO_REPEAT_S = (0.012, 0.1)
 
-_KEY = re.compile(rb"\x1b[\[O][0-?]*[@-~]|[ -~\r\n]")
+# An escape sequence or a plain key. The Linux console's function keys have a second bracket.
+_KEY = re.compile(rb"\x1b(?:\[\[|[\[O][ -?]*)[@-~]|[ -~\r\n]")
+_UNFINISHED_SEQUENCE = re.compile(rb"\x1b(?:\[\[|[\[O][ -?]{0,32})?\Z")
 _NAMES = {b" ": "space", b"\r": "enter", b"\n": "enter"} | {
     b"\x1b%b%b" % (mode, letter): name
     for mode in (b"[", b"O")
@@ -27,9 +29,13 @@ class KeyboardDecoder(SteppingDecoder):
         self._key = ""
         self._key_s = self._step_s = -inf
         self._emergency_pending = False
+        self._unfinished = b""
 
     def split(self, data: bytes) -> Iterable[bytes]:
-        return _KEY.findall(data)
+        """Over SSH or a serial console, an arrow key's bytes may come in two reads."""
+        data = self._unfinished + data
+        self._unfinished = found[0] if (found := _UNFINISHED_SEQUENCE.search(data)) else b""
+        return _KEY.findall(data.removesuffix(self._unfinished))
 
     def read(self, report: bytes, now_s: float) -> bool:
         key = _NAMES.get(report) or report.decode("ascii", "replace").lower()

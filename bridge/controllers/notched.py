@@ -12,16 +12,29 @@ class NotchedLever:
     broken = False
 
     def __init__(self, role: Role, lever: Lever, profile: Profile, notches: Notches) -> None:
-        self._mask = lever.mask
-        self._positions = {
-            code + offset: position(role, name, notches)
+        self._role, self._mask = role, lever.mask
+        self._names = {
+            code + offset: name
             for offset in sorted(range(-lever.tolerance, lever.tolerance + 1), key=abs, reverse=True)
             for name, code in lever.codes.items()
         }
+        self._positions = self._numbered(notches)
         self._settler = Settler(profile.settle_ms / 1000) if profile.settle_ms else None
         self._lookalikes = _lookalikes_of_off(lever, profile) if role == "power" else {}
         self._seen = 0
         self.position: int | None = None
+
+    def _numbered(self, notches: Notches) -> dict[int, int]:
+        return {code: position(self._role, name, notches) for code, name in self._names.items()}
+
+    def fit(self, notches: Notches) -> None:
+        """Takes other notch counts, which move a position that is named as the last, such as `P`."""
+        before, self._positions = self._positions, self._numbered(notches)
+        self.position = next(
+            (self._positions[code] for code in before if before[code] == self.position), None
+        )
+        if self._settler and self.position is not None:
+            self._settler.take(self.position)
 
     def read(self, value: float | None, now_s: float) -> None:
         if value is None:

@@ -7,10 +7,7 @@ from bridge.controllers.keyboard import KeyboardDecoder
 from bridge.controllers.profile import Profile
 from bridge.controllers.reports import ReportDecoder
 from bridge.controllers.words import WordDecoder
-from bridge.handles import Notches
-
-# The scale for a controller without counts of its own, where there is no train to take them from.
-USUAL_NOTCHES = Notches(power=5, brake=8)
+from bridge.handles import USUAL_NOTCHES, Notches
 
 
 def make_decoder(profile: Profile, train: Notches = USUAL_NOTCHES) -> Decoder:

@@ -30,15 +30,26 @@ class Quantizer:
     """A broken lever has no position, and stays broken until it has settled within its travel again."""
 
     def __init__(self, role: Role, lever: Lever, notches: Notches) -> None:
-        self.bands = bands(role, lever, notches)
-        self._holding = holding_ranges(role, lever, notches)
-        self._emergency = emergency_position(role, notches)
+        self._role, self._lever = role, lever
         self._gives_power = role in ("power", "handle")
         self._sound = sound_range(lever)
         self._settler = Settler(SPIKE_S)
         self._previous: float | None = None
         self._unsound_since_s = inf
         self.broken = False
+        self._cut_bands(notches)
+
+    def _cut_bands(self, notches: Notches) -> None:
+        self.bands = bands(self._role, self._lever, notches)
+        self._holding = holding_ranges(self._role, self._lever, notches)
+        self._emergency = emergency_position(self._role, notches)
+
+    def fit(self, notches: Notches) -> None:
+        """Takes other notch counts. A settled lever goes to the band that has the middle of its old one."""
+        band, centres, self._settler = self._settler.settled, self.bands.centres, Settler(SPIKE_S)
+        self._cut_bands(notches)
+        if band is not None:
+            self._settler.take(bisect_left(self.bands.edges, centres[band]))
 
     @property
     def position(self) -> int | None:

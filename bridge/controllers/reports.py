@@ -30,6 +30,14 @@ class ReportDecoder(Decoder):
         self._power = profile.power or profile.handle
         self.has_power_lever = self._power is not None
 
+    def fit(self, train: Notches) -> None:
+        before = self.notches
+        super().fit(train)
+        if self.notches != before:
+            for lever in self._levers.values():
+                lever.fit(self.notches)
+            self._gather(self.handles.buttons)
+
     def split(self, data: bytes) -> Iterable[bytes]:
         return self._lines.split(data) if self._lines else (data,)
 

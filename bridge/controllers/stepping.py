@@ -30,33 +30,29 @@ def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handl
         reverser = FORWARD if handles.reverser is None else handles.reverser
         reverser += 1 if step == "reverser_forward" else -1
         return handles._replace(reverser=max(REVERSE, min(reverser, FORWARD)))
-    elif brake == 0 and step == "power_up" and (fresh or power or not notches.dynamic):
-        power = min(power + 1, notches.power)
-    elif brake == 0 and step == "power_down" and (fresh or power):
-        power = max(power - 1, -notches.dynamic)
-    elif brake == 0 and step == "power_off":
+    elif step == "power_off":
         power = 0
-    return handles._replace(power=power, brake=brake)
+    # Under a brake, the power handle moves only toward off.
+    elif step == "power_up" and (power < 0 or (not brake and (fresh or power or not notches.dynamic))):
+        power = min(power + 1, notches.power)
+    elif step == "power_down" and (power > 0 or (not brake and (fresh or power))):
+        power = max(power - 1, -notches.dynamic)
+    return handles._replace(power=min(power, 0) if brake == notches.emergency else power, brake=brake)
 
 
 class SteppingDecoder(Decoder):
-    """Its handles are unknown, and so count for nothing, until the first step."""
+    """Its handles are unknown, and so count for nothing, until the first step. That begins at `origin`."""
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
         self._steps = {button: step for button, step in profile.functions.items() if step in _STEPS}
-        self._first_brake = self.notches.brake
+        self.origin = Handles(0, self.notches.brake)
 
-    def stand_by(self) -> None:
-        """Give way to another driver: go out of use, and next time start from released."""
-        self._first_brake = 0
-        if self.handles.brake != self.notches.emergency:
-            self.handles = Handles()
+    def put(self, power: int, brake: int | None) -> None:
+        self.handles = self.handles._replace(power=power, brake=brake)
 
     def after(self, button: str, fresh: bool) -> Handles:
         if button not in self._steps:
             return self.handles
-        handles = self.handles
-        if handles.brake is None:
-            handles = handles._replace(power=0, brake=self._first_brake)
+        handles = self.origin if self.handles.brake is None else self.handles
         return stepped(handles, self._steps[button], fresh, self.notches)

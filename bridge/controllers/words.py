@@ -28,6 +28,9 @@ class WordDecoder(Decoder):
         self._longest = max(map(len, [*self._handle, *self._reverser, *self._press, *self._release, b""]))
         self._after = lru_cache(maxsize=1024)(self._work_out)
 
+    def fit(self, train: Notches) -> None:
+        """Its words fix its scale."""
+
     def split(self, data: bytes) -> Iterable[bytes]:
         return self._lines.split(data)
 

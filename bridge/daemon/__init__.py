@@ -1,1 +1,1 @@
-"""Joins links to the engine while the loop runs."""
+"""Assembles a run from a config, and keeps its devices connected."""

@@ -8,13 +8,12 @@ from threading import Thread
 from time import sleep
 from typing import Protocol
 
-from bridge.controllers.calibrations import calibrated
+from bridge.calibrating.overlay import calibrated
 from bridge.controllers.matching import Node
-from bridge.controllers.profile import Profile
-from bridge.daemon.wiring import Wanted
+from bridge.controllers.profile import LinkKind, Profile
 from bridge.displays.controller_gauges import controller_gauges
 from bridge.displays.display import Display
-from bridge.errors import UserError
+from bridge.errors import UserError, printable
 from bridge.frame import CabFrame
 from bridge.handles import Handles
 from bridge.links.discovery import node_at
@@ -22,6 +21,7 @@ from bridge.links.link import Link
 from bridge.links.opening import Opened, explain, open_link
 from bridge.links.outbox import Outbox
 from bridge.links.pump import Pump
+from bridge.links.wiring import Wanted
 from bridge.loop import Loop
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,19 @@ class Listener(Protocol):
 
     def feed(self, name: str, data: bytes, now_s: float) -> None: ...
 
+    def recall(self, name: str, report: bytes) -> None:
+        """A state that the kernel remembers, and that the device may since have left."""
+
     def disconnect(self, name: str, why: str) -> None: ...
+
+    def miss(self, name: str, why: str) -> None:
+        """The latest reason why a controller is not there."""
+
+
+def _why_not_open(error: Exception, kind: LinkKind, path: str) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    return explain(error, kind, path) if isinstance(error, OSError) else f"{path} did not open ({error!r})"
 
 
 class Connection:
@@ -56,8 +68,11 @@ class Connection:
         self._frame: CabFrame | None = None
         self._newest_move = b""
         self._behind = False
+        if wanted.profile:
+            listener.miss(name, self.state)
 
     def _set_state(self, state: str, level: int = logging.WARNING) -> None:
+        state = printable(state)  # it may hold a path that is not UTF-8
         if state != self.state:
             self.state = state
             log.log(level, "%s: %s", self.name, state)
@@ -83,14 +98,16 @@ class Connection:
             )
             profile = wanted.profile and calibrated(wanted.profile, found.identity)
             opened = open_link(wanted.link, path, wanted.baud)
-        except (OSError, UserError) as error:
-            why = explain(error, wanted.link, path) if isinstance(error, OSError) else str(error)
+        except Exception as error:  # a device that goes while it opens makes libraries raise all sorts
+            why = _why_not_open(error, wanted.link, path)
             return lambda: self._failed(why)
         return lambda: self._attach(opened, found, profile)
 
     def _failed(self, why: str) -> None:
         self._opener, self._retry_s = None, max(self._retry_s, self._loop.now_s() + RETRY_S)
         self._set_state(why)
+        if self.wanted.profile:
+            self._listener.miss(self.name, self.state)
 
     def _attach(self, opened: Opened, node: Node, profile: Profile | None) -> None:
         now_s, wanted = self._loop.now_s(), self.wanted
@@ -103,6 +120,8 @@ class Connection:
             self._screen = gauges, Outbox(opened.link)
         if profile:
             self._listener.connect(self.name, profile, node)
+            if opened.remembered:
+                self._listener.recall(self.name, opened.remembered)
             for report in opened.first_reports:
                 self._listener.feed(self.name, report, now_s)
 

@@ -8,8 +8,9 @@ from threading import Thread
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.matching import Node, best_profile, is_mascon, nodes_for, sharing_profiles
 from bridge.daemon.connection import Connection, Listener
-from bridge.daemon.wiring import MAX_PORTS, Wanted
+from bridge.errors import printable
 from bridge.links.discovery import HotPlug, scan
+from bridge.links.wiring import MAX_PORTS, Wanted
 from bridge.loop import Loop
 
 log = logging.getLogger(__name__)
@@ -45,7 +46,7 @@ class Connections:
         self.keep_open(0)
 
     def _add(self, wanted: Wanted) -> Connection:
-        name = stem = wanted.profile.model if wanted.profile else f"display {wanted.path}"
+        name = stem = printable(wanted.profile.model if wanted.profile else f"display {wanted.path}")
         if twins := sum(each.name.split("#")[0] == stem for each in self.all):
             name = f"{stem}#{twins + 1}"
         connection = Connection(name, wanted, self._loop, self._listener)
@@ -69,9 +70,16 @@ class Connections:
                 connection.keep_open(now_s)
 
     def _scan(self) -> None:
-        nodes = scan()
+        try:
+            nodes = scan()
+        except Exception:  # pyudev raises its own errors for a device that goes in the middle of a scan
+            self._loop.call_from_thread(self._scan_again)
+            return
         named = {os.path.realpath(path) for path in self._named_paths}
         self._loop.call_from_thread(lambda: self._assign(nodes, named))
+
+    def _scan_again(self) -> None:
+        self._scanning, self._changed = False, True
 
     def _assign(self, nodes: list[Node], named: set[str]) -> None:
         """A controller that comes back takes its model's free place, and with it the fault to be cleared."""

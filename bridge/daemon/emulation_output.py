@@ -3,10 +3,11 @@
 import time
 from math import ceil
 
-from bridge.daemon.output import Output
+from bridge.cab.cab import Cab
+from bridge.config import Config
+from bridge.daemon.daemon import Output
 from bridge.emulation.emulator import Target
 from bridge.emulation.loading import load_emulator
-from bridge.engine import Engine
 from bridge.frame import CabFrame
 from bridge.handles import FORWARD
 from bridge.links.uinput import VirtualDevice
@@ -21,30 +22,23 @@ LINGER_S = 0.25
 class EmulationOutput(Output):
     """It keeps real time, not the loop's: ticks catch up after a stall, and a key's hold must not."""
 
-    def __init__(self, name: str, engine: Engine) -> None:
-        self._engine, self._emulator = engine, load_emulator(name)
+    def __init__(self, config: Config, cab: Cab) -> None:
+        name = str(config.emulate)
+        self._cab, self._emulator = cab, load_emulator(name)
         shape = self._emulator.shape
         self.types_keys = not shape.axes
         self._reverser, self._running = FORWARD, False
         first = {} if self.types_keys else self._emulator.state(self._target(), time.monotonic())
         self._device = VirtualDevice(shape, first, f"--emulate {name}")
         self._ready_s = time.monotonic() + ARRIVAL_S * self.types_keys
-        engine.desk.on_change = self._follow
 
     def _emergency(self) -> Target:
         return Target(0, self._emulator.notches.emergency, self._reverser)
 
     def _target(self) -> Target:
-        desk = self._engine.desk
-        if desk.faulty:
-            return self._emergency()
-        power, brake, self._reverser, _ = desk.asked(self._emulator.notches)
-        held = frozenset(
-            name if (function := seat.profile.functions.get(name, "none")) == "none" else function
-            for seat in desk.seats.values()
-            for name in seat.handles.buttons
-        )
-        return Target(power, ceil(brake), self._reverser, held)
+        desk = self._cab.desk
+        power, brake, self._reverser = desk.demand(self._emulator.notches)[:3]
+        return Target(power, ceil(brake), self._reverser, frozenset() if desk.fault else desk.held())
 
     def _send(self, target: Target) -> bool:
         """True once the game has all of it."""
@@ -53,14 +47,14 @@ class EmulationOutput(Output):
         self._device.set(self._emulator.state(target, now_s))
         return self._emulator.settled
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         self._send(self._target())
 
     def show(self, frame: CabFrame) -> None:
         self._running = True
-        if "resync" in self._engine.pressed:
+        if "resync" in self._cab.pressed:
             self._emulator.resync()
-        self._follow()
+        self.follow()
 
     def close(self) -> None:
         if self._running:  # a run that failed to start has nothing to undo, and must not type at the shell

@@ -48,6 +48,12 @@ class Monitor:
     def disconnect(self, name: str, why: str) -> None:
         del self._watched[name]
 
+    def miss(self, name: str, why: str) -> None:
+        """The connection's own log line says it."""
+
+    def recall(self, name: str, report: bytes) -> None:
+        self.feed(name, report, 0)
+
     def feed(self, name: str, data: bytes, now_s: float) -> None:
         watched = self._watched[name]
         for report in watched.decoder.split(data):

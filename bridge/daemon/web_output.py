@@ -6,10 +6,13 @@ import re
 import socket
 from ipaddress import ip_address
 
-from bridge.daemon.output import Output
+from msgspec.structs import asdict
+
+from bridge.daemon.daemon import Output
 from bridge.daemon.view_process import ViewProcess
 from bridge.errors import UserError
 from bridge.frame import CabFrame
+from bridge.views.captions import captions
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +74,7 @@ class WebOutput(Output):
         if self._news:  # said now, or the terminal cab would cover it
             log.info("%s", self._news)
             self._news = ""
-        self._process.send(frame)
+        self._process.send(asdict(frame) | captions(frame)._asdict())
         if not self._process.alive:
             log.warning(
                 "The cab panel's server has died. The train runs on; start again to get the panel back."

@@ -21,12 +21,13 @@ def _field(value: float | None, highest: int, per_unit: float = 1, lowest: int =
 
 def state_line(frame: CabFrame) -> bytes:
     body = (
-        f"S,{frame.tick % 256},{_field(abs(frame.speed_kmh), 9999, 10)},"
-        f"{_field(frame.limit_kmh, 999)},{_field(frame.atc_kmh, 999)},{frame.power},{frame.brake},"
+        f"S,{frame.tick % 256},{_field(frame.speed_kmh and abs(frame.speed_kmh), 9999, 10)},"
+        f"{_field(frame.limit_kmh, 999)},{_field(frame.atc_kmh, 999)},"
+        f"{_field(frame.power, 31, 1, -8)},{_field(frame.brake, 9)},"
         f"{_field(frame.next_limit_kmh, 999)},{_field(frame.next_limit_m, 9999)},"
         f"{_field(frame.stop_m, 99999, 10, -9999)},"
         f"{_field(frame.cylinder_kpa, 999)},{_field(frame.pipe_kpa, 999)},"
-        f"{_field(abs(frame.current_a), 999)},{frame.lamps},{frame.fault:d},"
+        f"{_field(frame.current_a and abs(frame.current_a), 999)},{frame.lamps},{frame.fault:d},"
         f"{_field(frame.permitted_kmh, 999)},{_field(frame.braking_m, 9999)},"
     )
     if (couplers := frame.couplers) is None:

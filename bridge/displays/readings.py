@@ -17,13 +17,18 @@ def _lamp(bit: int) -> Reading:
     return lambda frame: bool(frame.lamps & bit)
 
 
-def _clock_ms(frame: CabFrame) -> int:
-    return round(frame.clock_s * 1000) % DAY_MS
+def _clock(unit_ms: int, count: int) -> Reading:
+    """The hand of the clock that counts this many of these units."""
+    return lambda frame: None if frame.clock_s is None else round(frame.clock_s * 1000) // unit_ms % count
+
+
+def _speed_percent(frame: CabFrame) -> float | None:
+    return frame.speed_kmh and min(100 * abs(frame.speed_kmh) / frame.train.top_speed_kmh, 100)
 
 
 READINGS: dict[str, Reading] = {
-    "speed": lambda frame: abs(frame.speed_kmh),
-    "speed_percent": lambda frame: min(100 * abs(frame.speed_kmh) / frame.train.top_speed_kmh, 100),
+    "speed": lambda frame: frame.speed_kmh and abs(frame.speed_kmh),
+    "speed_percent": _speed_percent,
     "limit": lambda frame: frame.limit_kmh,
     "atc": lambda frame: frame.atc_kmh,
     "next_limit": lambda frame: frame.next_limit_kmh,
@@ -41,10 +46,10 @@ READINGS: dict[str, Reading] = {
     "current": lambda frame: frame.current_a,
     "draft": lambda frame: frame.couplers.peak_draft_kn if frame.couplers else None,
     "buff": lambda frame: frame.couplers.peak_buff_kn if frame.couplers else None,
-    "clock_ms": _clock_ms,
-    "hour": lambda frame: _clock_ms(frame) // 3_600_000,
-    "minute": lambda frame: _clock_ms(frame) // 60_000 % 60,
-    "second": lambda frame: _clock_ms(frame) // 1000 % 60,
+    "clock_ms": _clock(1, DAY_MS),
+    "hour": _clock(3_600_000, 24),
+    "minute": _clock(60_000, 60),
+    "second": _clock(1000, 60),
     "fault": lambda frame: frame.fault,
     "alarm": lambda frame: bool(frame.fault or frame.lamps & (Lamp.ATS_WARNING | Lamp.ATS_BRAKE)),
     **{name: _lamp(bit) for name, bit in LAMP_BITS.items()},
@@ -72,4 +77,15 @@ def reading(expression: str) -> Reading:
 
 def blank_frame(last: CabFrame) -> CabFrame:
     """What a board with no timeout of its own is left showing, in place of a believable speed."""
-    return CabFrame(train=last.train, reverser=0)
+    return CabFrame(
+        train=last.train,
+        clock_s=0,
+        position_m=0,
+        speed_kmh=0,
+        power=0,
+        brake=0,
+        reverser=0,
+        cylinder_kpa=0,
+        pipe_kpa=0,
+        current_a=0,
+    )

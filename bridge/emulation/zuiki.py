@@ -2,10 +2,10 @@
 
 from bridge.controllers.notch_names import position
 from bridge.controllers.profile import Profile
-from bridge.controllers.protocols import USUAL_NOTCHES
 from bridge.emulation.axes import AXIS_RANGE, one_handle
 from bridge.emulation.emulator import Code, Emulator, Shape, State, Target
 from bridge.emulation.preset import ZuikiPreset
+from bridge.handles import USUAL_NOTCHES
 
 # The kernel numbers a gamepad's buttons from BTN_GAMEPAD, in the order of the report's bits.
 KEYS = range(304, 318)

@@ -24,6 +24,7 @@ class EventDevice:
             self._numbers = {code: number for number, code in enumerate(buttons, 1)}
             self._ranges = {code: self._device.absinfo(code) for code in capabilities.get(ecodes.EV_ABS, ())}
             time.sleep(REFRESH_S)
+            self.has_spoken = self._device.read_one() is not None  # so the kernel's state is the device's own
             self._catch_up()
         except OSError:
             self._device.close()
@@ -40,7 +41,7 @@ class EventDevice:
         except SystemError as error:  # the library's C code fails without saying why
             raise OSError(errno.ENODEV, "unplugged") from error
 
-    def _snapshot(self) -> bytes:
+    def snapshot(self) -> bytes:
         tokens = []
         for code, axis in self._ranges.items():
             share = (self._axes[code] - axis.min) / (axis.max - axis.min or 1)
@@ -49,9 +50,9 @@ class EventDevice:
             tokens.append(f"key{code} button{self._numbers[code]}" if code in self._numbers else f"key{code}")
         return " ".join(tokens).encode()
 
-    def first_reports(self) -> list[bytes]:
-        """Opening yields no event. The kernel knows the state, unless all is zero for want of any report."""
-        return [self._snapshot()] if self._keys or any(self._axes.values()) else []
+    def remembered(self) -> bytes:
+        """The kernel's state, unless all of it is zero for want of any report."""
+        return self.snapshot() if self._keys or any(self._axes.values()) else b""
 
     def fileno(self) -> int:
         return self._device.fd
@@ -62,9 +63,9 @@ class EventDevice:
             for event in list(self._device.read()):
                 if event.type == ecodes.EV_SYN and event.code == ecodes.SYN_DROPPED:
                     self._catch_up()
-                    return [*snapshots, self._snapshot()]
+                    return [*snapshots, self.snapshot()]
                 if event.type == ecodes.EV_SYN and event.code == ecodes.SYN_REPORT:
-                    snapshots.append(self._snapshot())
+                    snapshots.append(self.snapshot())
                 elif event.type == ecodes.EV_ABS:
                     self._axes[event.code] = event.value
                 elif event.type == ecodes.EV_KEY:

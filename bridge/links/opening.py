@@ -12,6 +12,7 @@ from bridge.links.pump import Pump
 class Opened(NamedTuple):
     link: Link
     first_reports: Sequence[bytes] = ()
+    remembered: bytes = b""  # a state that the kernel kept, and that the device may since have left
 
 
 def open_link(kind: LinkKind, path: str, baud: int) -> Opened:
@@ -31,7 +32,11 @@ def open_link(kind: LinkKind, path: str, baud: int) -> Opened:
         from bridge.links.events import EventDevice
 
         device = EventDevice(path)
-        return Opened(device, device.first_reports())
+        return (
+            Opened(device, [device.snapshot()])
+            if device.has_spoken
+            else Opened(device, remembered=device.remembered())
+        )
     from bridge.links.terminal import TerminalKeys
 
     return Opened(TerminalKeys())

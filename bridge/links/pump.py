@@ -44,8 +44,8 @@ class Pump:
                 if report := self._device.read(READ_TIMEOUT_MS):
                     self._reports.append(report)
                     os.eventfd_write(self._ready, 1)
-        except OSError as error:
-            self._error = OSError(error.errno or errno.ENODEV, error.strerror or "unplugged")
+        except Exception:  # however the reading ended, the loop must hear of it and brake
+            self._error = OSError(errno.ENODEV, "unplugged")
             os.eventfd_write(self._ready, 1)
         # Closing a device under another thread's call is unsafe, so the last thread to use it does that.
         self._writer.join()

@@ -5,9 +5,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from bridge.controllers.profile import Profile
-from bridge.engine import Scenario
+from bridge.simulation.engine import Scenario
 
 Tick = Annotated[int, Meta(ge=0)]
+Hex = Annotated[str, Meta(pattern=r"^([0-9a-f]{2})*\Z")]
 
 
 class Header(Struct, frozen=True, tag="cabbridge recording"):
@@ -26,7 +27,15 @@ class Input(Struct, frozen=True, tag="input"):
     tick: Tick
     controller: str
     time_s: float
-    data: Annotated[str, Meta(pattern=r"^([0-9a-f]{2})*\Z")]
+    data: Hex
+
+
+class Recall(Struct, frozen=True, tag="recall"):
+    """A state that the kernel remembered, and that the device did not itself send."""
+
+    tick: Tick
+    controller: str
+    data: Hex
 
 
 class Disconnect(Struct, frozen=True, tag="disconnect"):
@@ -42,4 +51,4 @@ class Progress(Struct, frozen=True, tag="progress", omit_defaults=True):
     end: bool = False
 
 
-Entry = Connect | Input | Disconnect | Progress
+Entry = Connect | Input | Recall | Disconnect | Progress

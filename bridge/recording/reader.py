@@ -1,4 +1,4 @@
-"""Reads a recording a line at a time, and plays it into an engine."""
+"""Reads a recording a line at a time, and plays it into a cab."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,10 +6,10 @@ from typing import BinaryIO
 
 import msgspec
 
-from bridge.engine import Engine
+from bridge.cab.cab import Cab
 from bridge.errors import UserError
 from bridge.files.reading import MEGABYTE, check_format_version
-from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress
+from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress, Recall
 from bridge.recording.writer import FLUSH_EVERY_TICKS
 
 MAX_HEADER_BYTES = 64 * MEGABYTE  # it holds the whole route
@@ -48,7 +48,7 @@ class Recording:
                     connected.add(entry.controller)
                 if not 0 <= entry.tick - ticks <= FLUSH_EVERY_TICKS:
                     raise ValueError(f"tick {entry.tick} does not follow {ticks}")
-                if isinstance(entry, Input | Disconnect) and entry.controller not in connected:
+                if isinstance(entry, Input | Recall | Disconnect) and entry.controller not in connected:
                     raise ValueError(f"{entry.controller} was never connected")
             except (*_DAMAGE, ValueError) as error:
                 self.cut_short = f"{self._path} is cut short or damaged at line {number} ({error})"
@@ -58,18 +58,20 @@ class Recording:
         if not ended:
             self.cut_short = f"{self._path} is cut short"
 
-    def play(self, engine: Engine) -> Iterator[None]:
+    def play(self, cab: Cab) -> Iterator[None]:
         """Yields after each tick."""
         for entry in self.entries():
-            while engine.ticks < entry.tick:
-                engine.step()
+            while cab.ticks < entry.tick:
+                cab.step()
                 yield
             if isinstance(entry, Connect):
-                engine.desk.connect(entry.controller, entry.profile)
+                cab.desk.connect(entry.controller, entry.profile)
             elif isinstance(entry, Input):
-                engine.desk.feed(entry.controller, bytes.fromhex(entry.data), entry.time_s)
+                cab.desk.feed(entry.controller, bytes.fromhex(entry.data), entry.time_s)
+            elif isinstance(entry, Recall):
+                cab.desk.recall(entry.controller, bytes.fromhex(entry.data))
             elif isinstance(entry, Disconnect):
-                engine.desk.disconnect(entry.controller, entry.why)
+                cab.desk.disconnect(entry.controller, entry.why)
 
 
 def open_recording(path: Path) -> BinaryIO:

@@ -7,12 +7,13 @@ from queue import SimpleQueue
 from threading import Thread
 
 from msgspec import json
+from msgspec.structs import replace
 
 from bridge.controllers.profile import Profile
-from bridge.engine import Scenario
-from bridge.errors import UserError
+from bridge.errors import UserError, printable
 from bridge.files.reading import FORMAT_VERSION
-from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress
+from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress, Recall
+from bridge.simulation.engine import Scenario
 
 log = logging.getLogger(__name__)
 
@@ -62,10 +63,17 @@ class Recorder:
         log.warning("Recording to %s stopped: %s. It replays as far as it goes.", self._path, why)
 
     def connect(self, ticks: int, name: str, profile: Profile, identity: str = "") -> None:
-        self._entries.append(Connect(ticks, name, profile, identity))
+        """A port that the user named by a link of their own is recorded as the device that it leads to."""
+        if "/" in identity and not identity.startswith("/dev/"):
+            identity = os.path.realpath(identity)
+        profile = replace(profile, model=printable(profile.model))  # it is a file's name, so may not be UTF-8
+        self._entries.append(Connect(ticks, name, profile, printable(identity)))
 
     def feed(self, ticks: int, name: str, data: bytes, now_s: float) -> None:
         self._entries.append(Input(ticks, name, now_s, data.hex()))
+
+    def recall(self, ticks: int, name: str, report: bytes) -> None:
+        self._entries.append(Recall(ticks, name, report.hex()))
 
     def disconnect(self, ticks: int, name: str, why: str) -> None:
         self._entries.append(Disconnect(ticks, name, why))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from typing import Literal, NamedTuple
 
-from bridge.controllers.calibrations import calibrated
+from bridge.calibrating.overlay import calibrated
 from bridge.controllers.matching import Node, best_profile, is_mascon, sharing_profiles
 from bridge.controllers.profile import Profile
 from bridge.errors import UserError

@@ -9,7 +9,9 @@ from bridge.errors import printable
 from bridge.frame import CabFrame, Lamp
 from bridge.handles import REVERSER_NAMES, brake_label, power_label
 from bridge.units import clock_text
+from bridge.views.captions import captions
 from bridge.views.coupler_strip import coupler_strip
+from bridge.views.notices import KEY_SYMBOLS
 from bridge.views.screen import Screen
 from bridge.views.widgets import bar, big_number, distance_text, ladder
 
@@ -38,7 +40,6 @@ KEY_GROUPS = {
     "pause": ("pause",),
     "quit": ("quit",),
 }
-KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 
 
 def _line(*parts: str | Text | tuple[str, str]) -> Text:
@@ -49,10 +50,16 @@ def _kmh(value: float | None) -> str:
     return "none" if value is None else f"{value:.0f}"
 
 
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.0f}"
+
+
 def _speed_colour(frame: CabFrame) -> str:
     if frame.lamps & Lamp.OVERSPEED:
         return "bright_red"
-    too_fast_for_ahead = frame.permitted_kmh is not None and abs(frame.speed_kmh) > frame.permitted_kmh + 0.5
+    too_fast_for_ahead = (
+        frame.permitted_kmh is not None and abs(frame.speed_kmh or 0) > frame.permitted_kmh + 0.5
+    )
     return "bright_yellow" if too_fast_for_ahead else "bright_green"
 
 
@@ -76,7 +83,7 @@ def _figures(frame: CabFrame) -> Table:
         due = "" if call.arrive_s is None else f" {clock_text(call.arrive_s)}"
         stop = Group(
             _line(("Stop " if call.stops else "Pass ", "dim"), (printable(call.name), "bold")),
-            _line((distance_text(call.position_m - frame.position_m), "bold cyan"), due),
+            _line((distance_text(call.position_m - (frame.position_m or 0)), "bold cyan"), due),
             _line(
                 (
                     "" if call.stops or frame.stop_m is None else f"Stop in {distance_text(frame.stop_m)}",
@@ -87,7 +94,8 @@ def _figures(frame: CabFrame) -> Table:
     row = Table.grid(padding=(0, 2), expand=True)
     for width, ratio in (20, None), (None, 3), (None, 2):
         row.add_column(width=width, ratio=ratio, no_wrap=True)
-    row.add_row(big_number(f"{abs(frame.speed_kmh):5.1f}", " km/h", _speed_colour(frame)), limits, stop)
+    speed = "---" if frame.speed_kmh is None else f"{abs(frame.speed_kmh):5.1f}"
+    row.add_row(big_number(speed, " km/h", _speed_colour(frame)), limits, stop)
     return row
 
 
@@ -105,14 +113,14 @@ def _gauges(frame: CabFrame, width: int) -> Table:
     gauges.add_column(style="dim", width=8)
     gauges.add_column(width=bar_width, no_wrap=True)
     gauges.add_column(justify="right", width=11, no_wrap=True)
-    speed = bar(abs(frame.speed_kmh) / top_kmh, bar_width, _speed_colour(frame), marks)
-    power = ladder(powers, frame.power + notches.dynamic, "cyan", bar_width)
-    brake = ladder(brakes, frame.brake, "red" if frame.brake > notches.brake else "yellow", bar_width)
-    cylinder = bar(frame.cylinder_kpa / CYLINDER_SCALE_KPA, bar_width, "dark_orange", {})
-    gauges.add_row("Speed", speed, REVERSER_NAMES[frame.reverser])
-    gauges.add_row("Power", power, f"{frame.current_a:.0f} A")
-    gauges.add_row("Brake", brake, f"pipe {frame.pipe_kpa:.0f}")
-    gauges.add_row("Cylinder", cylinder, f"{frame.cylinder_kpa:.0f} kPa")
+    speed = bar(abs(frame.speed_kmh or 0) / top_kmh, bar_width, _speed_colour(frame), marks)
+    power = ladder(powers, None if frame.power is None else frame.power + notches.dynamic, "cyan", bar_width)
+    brake = ladder(brakes, frame.brake, "red" if frame.brake == notches.emergency else "yellow", bar_width)
+    cylinder = bar((frame.cylinder_kpa or 0) / CYLINDER_SCALE_KPA, bar_width, "dark_orange", {})
+    gauges.add_row("Speed", speed, "" if frame.reverser is None else REVERSER_NAMES[frame.reverser])
+    gauges.add_row("Power", power, f"{_figure(frame.current_a)} A")
+    gauges.add_row("Brake", brake, f"pipe {_figure(frame.pipe_kpa)}")
+    gauges.add_row("Cylinder", cylinder, f"{_figure(frame.cylinder_kpa)} kPa")
     return gauges
 
 
@@ -125,7 +133,7 @@ def _lamps(frame: CabFrame) -> Text:
         colour = "green" if signal.kmh is None else "yellow" if signal.kmh else "red"
         aspect = f"{signal.kmh:.0f} " if signal.kmh else ""
         lamps.append_text(
-            _line((f" ● {aspect}", colour), distance_text(signal.position_m - frame.position_m))
+            _line((f" ● {aspect}", colour), distance_text(signal.position_m - (frame.position_m or 0)))
         )
     return lamps
 
@@ -144,6 +152,17 @@ def _keys(functions: dict[str, str], width: int) -> list[Text]:
     return lines
 
 
+def _handles(frame: CabFrame, name: str) -> str:
+    """In the controller's own notches."""
+    controller = next((each for each in frame.controllers if each.name == name), None)
+    if controller is None or controller.notches is None:
+        return ""
+    power = "" if controller.power is None else f"{power_label(controller.power)} "
+    return power + (
+        "" if controller.brake is None else f"{brake_label(controller.brake, controller.notches)} "
+    )
+
+
 def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     frame, width = screen.frame, max(min(size.width, MAX_WIDTH), 50)
     inside = width - 4
@@ -151,23 +170,22 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     spare_rows = size.height - CAB_ROWS - len(screen.devices) - bool(screen.note) - len(keys)
     strip = coupler_strip(frame.couplers, inside) if frame.couplers and spare_rows >= STRIP_ROWS else Text()
     parts: list[RenderableType] = [_figures(frame), Text(), _gauges(frame, inside), strip, _lamps(frame)]
-    if frame.fault:
-        parts.append(Text(printable(frame.notice), "bold white on red"))
-    else:
-        parts.append(
-            _line((printable(frame.notice), "yellow") if frame.notice else (printable(frame.cue), "cyan"))
-        )
-    parts.append(Text(printable(frame.report)))
+    notice, cue, report = map(printable, captions(frame))
+    parts.append(
+        Text(notice, "bold white on red" if frame.fault else "yellow") if notice else _line((cue, "cyan"))
+    )
+    parts.append(Text(report))
     devices = [
         Text.assemble(
             ("● ", "green" if device.connected else "red"),
             (printable(device.name), "bold"),
-            (f" {device.handles} " if device.handles else " ", "cyan"),
+            (f" {_handles(frame, device.name)}", "cyan"),
             (printable(device.state), "dim" if device.connected else ""),
         )
         for device in screen.devices
     ]
-    title = Text(printable(f"{frame.train.name} · {frame.route} · {clock_text(frame.clock_s)}"), "bold")
+    clock = "" if frame.clock_s is None else clock_text(frame.clock_s)
+    title = Text(printable(" · ".join(filter(None, (frame.train.name, frame.route, clock)))), "bold")
     cab = Panel(Group(*parts), title=title, width=width, border_style="red" if frame.fault else "grey50")
     note = [Text(printable(screen.note), "yellow")] if screen.note else []
     return Group(cab, *keys, *devices, *note)

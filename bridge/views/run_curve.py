@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bridge.engine import Engine
 from bridge.handles import brake_label, power_label
-from bridge.physics.track import running_total
-from bridge.railway.outlook import finite
+from bridge.simulation.engine import Engine
+from bridge.simulation.physics.track import running_total
+from bridge.simulation.railway.markers import finite
 from bridge.units import clock_text
 from bridge.views.coupler_plot import draw_couplers
 from bridge.views.pictures import save_picture
@@ -49,7 +49,7 @@ class RunCurve:
         width = min(max(11, len(engine.judge.stops) * 0.8), 24)
         figure = Figure(figsize=(width, sum(heights)), layout="constrained")
         speed, handles, profile, *more = figure.subplots(len(heights), height_ratios=heights)
-        figure.suptitle(f"{engine.model.info.name} · {engine.layout.route.name}", parse_math=False)
+        figure.suptitle(f"{engine.model.info.name} · {engine.scenario.route.name}", parse_math=False)
 
         speed.plot(km, kmh, color="#0b5cad", label="Speed")
         speed.plot(km, limit, color="#c62828", drawstyle="steps-post", label="Limit")
@@ -86,7 +86,7 @@ class RunCurve:
         save_picture(figure, path)
 
     def _draw_profile(self, axes: Axes, first_km: float, last_km: float) -> None:
-        track = self._engine.layout.track
+        track = self._engine.track
         height_mm, km = running_total(track.grades_permille), np.linspace(first_km, last_km, 1000)
         metres = np.array([height_mm.at(each * 1000) - height_mm.at(first_km * 1000) for each in km]) / 1000
         axes.fill_between(km, metres, metres.min() - 1, color="#b9a98c", linewidth=0)
@@ -95,10 +95,10 @@ class RunCurve:
         axes.set(ylabel="Height, m", xlabel="km (tunnels shaded)" if tunnels else "km")
 
     def _draw_stations(self, axes: Axes, first_km: float, last_km: float) -> None:
-        layout = self._engine.layout
+        timetable = self._engine.timetable
         calls = [
             each
-            for each in (layout.origin, *layout.calls)
+            for each in (timetable.origin, *timetable.calls)
             if first_km - 0.1 <= each.position_m / 1000 <= last_km + 0.1
         ]
         calls = [call for call in calls if call.name][:: len(calls) // MAX_STATION_LABELS + 1]
@@ -107,7 +107,7 @@ class RunCurve:
             axes.axvline(
                 call.position_m / 1000, color="grey", linewidth=0.7, linestyle="-" if call.stops else ":"
             )
-            time_s = call.depart_s if call is layout.origin else call.arrive_s
+            time_s = call.depart_s if call is timetable.origin else call.arrive_s
             labels.append(call.name if time_s is None else f"{call.name}\n{clock_text(time_s)}")
         top = axes.secondary_xaxis("top")
         top.set_xticks(

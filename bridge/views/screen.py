@@ -9,7 +9,6 @@ class DeviceState(Struct, frozen=True):
     name: str
     connected: bool
     state: str
-    handles: str
 
 
 class Screen(Struct, frozen=True):

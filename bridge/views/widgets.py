@@ -17,6 +17,7 @@ _DIGITS = {
     "8": ("┏━┓", "┣━┫", "┗━┛"),
     "9": ("┏━┓", "┗━┫", "╺━┛"),
     " ": ("   ", "   ", "   "),
+    "-": ("   ", "╺━╸", "   "),
 }
 
 
@@ -39,8 +40,9 @@ def bar(share: float, width: int, colour: str, marks: Mapping[float, str]) -> Te
     return Text.assemble(*cells)
 
 
-def ladder(labels: list[str], current: int, colour: str, width: int) -> Text:
+def ladder(labels: list[str], current: int | None, colour: str, width: int) -> Text:
     pad = " " if sum(len(label) + 2 for label in labels) <= width else ""
+    current = -1 if current is None else current
     while sum(len(label) + 1 for label in labels) > width:  # too narrow: keep the notches near the current
         labels, current = (labels[1:], current - 1) if current > len(labels) // 2 else (labels[:-1], current)
     return Text.assemble(

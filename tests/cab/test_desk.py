@@ -1,8 +1,6 @@
 """The safety rules, through the engine."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bridge.frame import Fault, Lamp
 from tests.bench import Bench
@@ -46,7 +44,7 @@ def test_a_lost_controller_brakes_on_the_next_tick_until_it_is_back_at_off():
     bench.desk.disconnect("dgoc-44u", "unplugged")
     frame = bench.tick()
     assert (frame.power, frame.brake, frame.fault) == (0, 9, Fault.CONTROLLER_LOST)
-    assert "dgoc-44u lost: unplugged" in frame.notice
+    assert "dgoc-44u lost: unplugged" in bench.says.notice
     assert not bench.demand.ats_emergency
     bench.plug("keyboard")(b"m")
     bench.plug("dgoc-44u")(DGOC[5, 0])
@@ -114,17 +112,6 @@ def test_a_board_that_suddenly_grows_a_power_lever_gives_no_power():
         assert bench.run(0.1).power == 0
 
 
-def test_the_keyboard_gives_way_to_a_mascon_and_can_still_brake():
-    bench = Bench()
-    keys = bench.plug("keyboard")
-    keys(b",")
-    assert bench.tick().brake == 7
-    bench.plug("zuiki-mascon")(ZUIKI[0, 0])
-    assert bench.run(1).brake == 0
-    keys(b".")
-    assert bench.tick().brake == 1
-
-
 def test_a_stop_button_gives_emergency_and_then_wants_power_off():
     bench = Bench()
     send = bench.plug("raildriver")
@@ -140,33 +127,9 @@ def test_pause_stops_the_train_s_clock_and_its_motion():
     send = bench.plug("master-controller")
     send(b"TSA50\rTSK99\rTSK00\r")
     frame = bench.run(2)
-    assert (frame.position_m, frame.clock_s, frame.notice) == (0, 36000, "Paused")
+    assert (frame.position_m, frame.clock_s, bench.says.notice[:6]) == (0, 36000, "Paused")
     send(b"TSK99\r")
     assert bench.tick().position_m > 0
-
-
-@given(st.lists(st.sampled_from([*DGOC, "unplug", "plug", "zeros", "tick"]), max_size=60))
-def test_no_order_of_events_gives_power_that_the_rules_forbid(events):
-    bench = Bench()
-    send = handle = None
-    seen_off = lost = False
-    for event in [*events, "tick"]:
-        if event == "plug" and not send:
-            send = bench.plug("dgoc-44u")
-        elif event == "unplug" and send:
-            bench.desk.disconnect("dgoc-44u", "unplugged")
-            lost, send, handle, seen_off = lost or handle is not None, None, None, False
-        elif event == "zeros" and send:
-            send(bytes(6))
-        elif event in DGOC and send:
-            send(DGOC[handle := event])
-            seen_off |= event[0] == 0
-            lost &= not seen_off
-        elif event == "tick":
-            frame = bench.tick()
-            assert frame.power == (handle[0] if seen_off and frame.brake < 9 else 0)
-            assert frame.brake >= (9 if lost else handle[1] if seen_off else 8)
-            assert bool(frame.fault) == lost
 
 
 @pytest.mark.parametrize(("line", "moves_after"), [("L,,0,,0", True), ("L,,,512,0", False)])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bridge.controllers.calibrations import calibrated
+from bridge.calibrating.overlay import calibrated
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.profile import Preferences
 from tests.bench import Bench

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from bridge.calibrating.flow import Flow, Stage
 from bridge.calibrating.levers import LeverTask
-from bridge.calibrating.steps import LANDMARKS
+from bridge.calibrating.prompts import LANDMARKS
 from bridge.calibrating.store import Store
 from tests.bench import SHIPPED
 from tests.rig import Board, daemon, sealed, wait_for

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bridge.controllers.calibrations import calibration_path
+from bridge.calibrating.overlay import calibration_path
 from bridge.frame import Fault
+from bridge.views.notices import notice
 from tests.bench import Bench
 from tests.calibrating.owner import lever_line
 
@@ -35,7 +36,7 @@ def test_it_is_a_named_fault_that_stops_the_train(stay, power, brake, lever):
     frames = stay(power, brake, 600)
     assert {(frame.fault, frame.power, frame.brake) for frame in frames[:5]} == {(Fault.NONE, 5, 0)}
     assert {(frame.fault, frame.power, frame.brake) for frame in frames[6:]} == {(Fault.BROKEN_WIRE, 0, 9)}
-    assert f"levers: {lever} lever out of range (a broken wire?)" in frames[-1].notice
+    assert f"levers: {lever} lever out of range (a broken wire?)" in notice(frames[-1])
     assert frames[-1].speed_kmh == 0
 
 

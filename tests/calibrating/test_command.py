@@ -5,8 +5,8 @@ import random
 import numpy as np
 import pytest
 
+from bridge.calibrating.overlay import calibrated, calibration_path
 from bridge.cli.main import main
-from bridge.controllers.calibrations import calibrated, calibration_path
 from bridge.controllers.matching import Node
 from bridge.recording.writer import Recorder
 from tests.bench import SHIPPED, Bench, profile
@@ -21,7 +21,7 @@ ZUIKI = Node("hid", "/dev/hidraw4", "33dd:0001")
 @pytest.fixture(autouse=True)
 def plugged_in(monkeypatch):
     nodes = []
-    monkeypatch.setattr("bridge.daemon.calibration_target.scan", lambda: nodes)
+    monkeypatch.setattr("bridge.calibrating.device.scan", lambda: nodes)
     return nodes
 
 

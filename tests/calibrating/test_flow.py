@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.calibration import gap_in_noises, measure
 from bridge.calibrating.flow import Stage
-from bridge.calibrating.steps import detents, usual_positions
+from bridge.calibrating.prompts import detents, usual_positions
 from bridge.errors import UserError
 from tests.bench import SHIPPED, profile
 from tests.calibrating.owner import BRAKE, BRAKE_LEVELS, lever_line, noisy, rehearse

@@ -17,11 +17,13 @@ def script(tmp_path):
     return path
 
 
-def test_demo():
+def test_the_demo_drives_the_real_daemon_to_a_stop():
     result = cabbridge("demo")
     assert result.returncode == 0
-    assert "Shinjuku: stopped on the mark, on time" in result.stdout
-    assert "penalties 0" in result.stdout
+    assert "master-controller: connected on /dev/pts/" in result.stderr
+    assert "Market: stopped" in result.stderr
+    assert "penalties 0" in result.stderr
+    assert all(text in result.stdout for text in ("TSA95  P5", "$S,", "valid frames"))
 
 
 def test_decode_holds_the_state_between_lines():

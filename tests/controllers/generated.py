@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from bridge.controllers.calibrations import with_shipped_curves
+from bridge.calibrating.overlay import with_shipped_curves
 from bridge.controllers.catalogue import Catalogue
 from bridge.handles import Notches
 from bridge.system.rules import RULES_NAME, udev_rules

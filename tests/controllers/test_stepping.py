@@ -1,5 +1,7 @@
 """Type 0: the keyboard and the gamepad."""
 
+import pytest
+
 from tests.bench import Bench
 
 UP, DOWN = b"\x1b[A", b"\x1b[B"
@@ -17,13 +19,43 @@ def typist(bench):
     return press, send
 
 
-def test_power_moves_only_while_the_brake_is_off():
+def test_under_a_brake_power_moves_only_toward_off():
     press, _ = typist(Bench())
     assert press("z") == (0, 8)
     assert press("m", *"zzzzzzz") == (5, 0)
     assert press("a") == (4, 0)
     assert press(".", "z") == (4, 1)
-    assert press(",", "S") == (0, 0)
+    assert press("a") == (3, 1)
+    assert press("S", "a") == (0, 1)
+
+
+@pytest.mark.parametrize("keys", ["/sm", "/m", ".........m"])
+def test_emergency_takes_power_off(keys):
+    press, _ = typist(Bench())
+    assert press("m", *"zzzzz", *keys) == (0, 0)
+
+
+def test_under_a_brake_the_dynamic_brake_can_be_eased_but_not_deepened():
+    press, _ = typist(Bench("freight"))
+    assert press("m", *"aaa", "/", "a") == (-3, 9)
+    assert press(*"zzzzz") == (0, 9)
+
+
+@pytest.mark.parametrize(
+    "pieces", [(b"\x1b", b"[D"), (b"\x1b[", b"D"), (b"\x1bO", b"D"), (b"\x1b[1;5", b"D"), (b"\x1b[[D",)]
+)
+def test_the_letter_that_ends_an_escape_sequence_is_no_key(pieces):
+    bench = Bench()
+    press, _ = typist(bench)
+    press(*pieces)
+    assert not bench.journey.doors_open
+    press(b"\x1b", "d")
+    assert bench.journey.doors_open
+
+
+def test_an_arrow_key_counts_when_its_bytes_come_apart():
+    press, _ = typist(Bench())
+    assert press(b"\x1b", b"[", b"A") == (0, 7)
 
 
 def test_two_keys_run_a_combined_handle():

@@ -50,6 +50,11 @@ def test_handle_words_go_in_and_a_frame_comes_out_on_every_tick():
         assert (stopped["brake"], stopped["fault"]) == (8, 0)
 
 
+def test_with_no_screen_the_log_says_which_controller_is_missing(tmp_path):
+    with daemon("run", "--controller", f"levers:{tmp_path}/port") as process:
+        process.wait_to_say(f"Braked: levers is not connected: {tmp_path}/port is not there. Plug it in")
+
+
 def test_closing_the_controller_s_port_gives_the_emergency_brake():
     with cab() as (process, mascon, dash):
         mascon.unplug()

@@ -4,7 +4,7 @@ from bridge.handles import Handles, Notches
 from tests.rig import sealed
 
 TRAIN = TrainInfo("Test", Notches(5, 8), 120, 11, 220)
-AT_REST = CabFrame(train=TRAIN)
+UNKNOWN = CabFrame(train=TRAIN)
 
 
 def test_every_field_in_its_place():
@@ -29,7 +29,7 @@ def test_every_field_in_its_place():
         couplers=Couplers(1160, 420, [], [], []),
     )
     assert state_line(frame) == sealed("S,2,625,65,90,-3,2,45,310,-13,94,490,280,129,3,62,88,116,42")
-    assert state_line(AT_REST) == sealed("S,0,0,,,0,0,,,,0,0,0,0,0,,,,")
+    assert state_line(UNKNOWN) == sealed("S,0,,,,,,,,,,,,0,0,,,,")
 
 
 def test_the_widest_line_is_80_bytes():
@@ -42,12 +42,12 @@ def test_the_widest_line_is_80_bytes():
 
 def test_it_stays_quiet_for_two_seconds_and_then_tells_where_the_handles_are():
     line = CabLine(opened_s=10)
-    line.receive(b"babble\n$I,1*0000\n", AT_REST, 10.5)
-    assert line.moved(Handles(0, 8), 11) + line.show(AT_REST, 11.99) == b""
-    assert line.show(AT_REST, 12) == sealed("H,0,8,") + state_line(AT_REST)
+    line.receive(b"babble\n$I,1*0000\n", UNKNOWN, 10.5)
+    assert line.moved(Handles(0, 8), 11) + line.show(UNKNOWN, 11.99) == b""
+    assert line.show(UNKNOWN, 12) == sealed("H,0,8,") + state_line(UNKNOWN)
 
 
 def test_a_valid_line_ends_the_quiet():
     line = CabLine(opened_s=10)
-    line.receive(sealed("I,1,dashboard,x"), AT_REST, 10.5)
+    line.receive(sealed("I,1,dashboard,x"), UNKNOWN, 10.5)
     assert line.moved(Handles(3, 0, -1), 10.5) == sealed("H,3,0,-1")

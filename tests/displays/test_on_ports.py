@@ -4,7 +4,7 @@ import re
 import select
 from contextlib import ExitStack
 
-from bridge.displays.protocols import protocols
+from bridge.displays.kinds import display_kinds
 from bridge.links.outbox import Outbox
 from tests.displays.frames import frame
 from tests.rig import Board, cabbridge, daemon, wait_for
@@ -80,7 +80,7 @@ def test_a_slow_wire_is_kept_busy_with_the_newest_line_and_never_overfilled():
             lines.append((tick, int(data[:4])))
             return len(data)
 
-    lines, outbox, display = [], Outbox(Wire(), 9600), protocols(None, None)["serialoutput"].start(-2)
+    lines, outbox, display = [], Outbox(Wire(), 9600), display_kinds(None, None)["serialoutput"].start(-2)
     for tick in range(600):
         if outbox.has_room(tick / 60) and (data := display.show(frame(speed_kmh=tick / 10), tick / 60)):
             outbox.send(data, tick / 60)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.displays.fields import line_writer
-from bridge.displays.protocols import protocols
+from bridge.displays.kinds import display_kinds
 from bridge.displays.readings import READINGS
 from bridge.displays.settings import TemplateSettings
 from bridge.displays.template import TemplateDisplay
@@ -18,7 +18,7 @@ END = b"\xff\xff\xff"
 
 
 def preset(name):
-    return protocols(None, None)[name].start(-2)
+    return display_kinds(None, None)[name].start(-2)
 
 
 def test_serialoutput_gives_the_published_line():
@@ -123,7 +123,7 @@ def test_a_users_file_is_a_protocol_and_a_bad_one_disables_only_itself(config_fo
     (folder := config_folder / "templates").mkdir()
     (folder / "nextion.toml").write_text('line = "{brake:1}"\nbaud = 57600')
     (folder / "broken.toml").write_text('line = "{brake}"')
-    found = protocols(None, None)
+    found = display_kinds(None, None)
     assert found["nextion"].usual_baud == 57600
     for name, words in ("broken", "broken.toml: in the field {brake}"), ("template", "no .template. table"):
         assert name in found

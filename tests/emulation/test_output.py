@@ -2,12 +2,12 @@
 
 import pytest
 
-from bridge.cli.scenario import load_scenario
-from bridge.config import Config
+from bridge.cab.cab import Cab
+from bridge.config import Config, load_scenario
 from bridge.controllers.catalogue import Catalogue
 from bridge.daemon import emulation_output
-from bridge.engine import Engine
 from bridge.frame import Lamp
+from bridge.simulation.engine import Engine
 from tests.emulation.games import BINDINGS, Game
 
 
@@ -19,9 +19,11 @@ class Rig:
         self.game = Game(name) if name in BINDINGS else None
         monkeypatch.setattr(emulation_output, "time", self)
         monkeypatch.setattr(emulation_output, "VirtualDevice", lambda *_: self)
-        self.engine = Engine(load_scenario(Config(**{"route": "flat"} | config)))
-        self.output = emulation_output.EmulationOutput(name, self.engine)
-        self.engine.desk.connect("board", Catalogue(with_users=False).get("bids"))
+        config = Config(**{"route": "flat", "emulate": name} | config)
+        self.cab = Cab(Engine(load_scenario(config)))
+        self.output = emulation_output.EmulationOutput(config, self.cab)
+        self.cab.desk.on_change = self.output.follow
+        self.cab.desk.connect("board", Catalogue(with_users=False).get("bids"))
 
     def monotonic(self):
         return self.now_s
@@ -42,11 +44,11 @@ class Rig:
 
     def drive(self, *requests, ticks=240):
         for request in requests:
-            self.engine.desk.feed("board", f"{request}\n".encode(), self.engine.time_s)
+            self.cab.desk.feed("board", f"{request}\n".encode(), self.cab.time_s)
         for _ in range(ticks):
             self.sleep(1 / 60)
-            self.engine.step()
-            self.output.show(self.engine.frame())
+            self.cab.step()
+            self.output.show(self.cab.frame())
 
 
 @pytest.mark.parametrize("ending", ["exit", "unplug"])
@@ -61,7 +63,7 @@ def test_the_game_ends_with_power_off_the_brake_on_and_no_key_down(monkeypatch, 
         rig.output.close()
         assert rig.closed
     else:
-        rig.engine.desk.disconnect("board", "unplugged")
+        rig.cab.desk.disconnect("board", "unplugged")
         rig.drive()
     assert (rig.game.handles, rig.state) == ((0, 9, -1), {})
 
@@ -93,8 +95,8 @@ def test_axes_move_at_once_but_only_after_the_start_interlock(monkeypatch):
 def test_our_own_trains_atc_does_not_reach_the_game(monkeypatch):
     rig = Rig(monkeypatch, "zuiki", route="yamanote")
     rig.drive("TRS0", "TRS5")
-    while not rig.engine.frame().lamps & Lamp.ATC_BRAKE:
-        assert rig.engine.time_s < 120
+    while not rig.cab.frame().lamps & Lamp.ATC_BRAKE:
+        assert rig.cab.time_s < 120
         rig.drive(ticks=1)
     rig.drive(ticks=2)
-    assert (rig.engine.demand.power, rig.state["ABS_Y"]) == (0, 0xFF)
+    assert (rig.cab.source.demand.power, rig.state["ABS_Y"]) == (0, 0xFF)

@@ -11,10 +11,10 @@ import pytest
 from bridge.config import load_config
 from bridge.errors import UserError
 from bridge.files.writing import write_atomically
-from bridge.handles import Notches
-from bridge.physics.loading import BUILT_IN_TRAINS, load_train
-from bridge.railway.route import load_route
-from bridge.railway.script import read_script
+from bridge.handles import Demand, Notches
+from bridge.simulation.driving.script import read_script
+from bridge.simulation.physics.loading import BUILT_IN_TRAINS, load_train
+from bridge.simulation.railway.route import load_route
 
 TRAIN = (BUILT_IN_TRAINS / "commuter.toml").read_text()
 ROUTE = """name = "山手線"
@@ -120,11 +120,11 @@ class TestEveryKind:
     ],
 )
 def test_a_script_from_a_spreadsheet(read, text):
-    assert read(SCRIPT, text) == [(0, (5, 0, 1, False)), (12.5, (0, 8, 1, False))]
+    assert read(SCRIPT, text) == [(0, Demand(5, 0)), (12.5, Demand(0, 8))]
 
 
 def test_a_timetable_may_cross_midnight(read):
-    assert [times for _, *times in read(ROUTE, ROUTE).timetable()] == [[None, 86340], [86490, None]]
+    assert [times for _, *times in read(ROUTE, ROUTE).times()] == [[None, 86340], [86490, None]]
 
 
 def test_files_named_in_the_config_are_relative_to_it(read, tmp_path):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bridge.firmware.sources import find_sketch
-from bridge.firmware.toolchain import BOARDS, Toolchain, missing_packages
+from bridge.boards.sources import find_sketch
+from bridge.boards.toolchain import BOARDS, Toolchain, missing_packages
 from tests.firmware.uno import Uno
 
 HERE = Path(__file__).parent

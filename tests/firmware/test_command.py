@@ -6,8 +6,8 @@ from select import select
 
 import pytest
 
+from bridge.boards.toolchain import DEBIAN_HARDWARE
 from bridge.cli.main import main
-from bridge.firmware.toolchain import DEBIAN_HARDWARE
 from tests.firmware.parts import FourPinMotor, state
 from tests.rig import Board, daemon
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bridge.firmware.sources import shipped_sketches
-from bridge.firmware.toolchain import BOARDS, Toolchain
+from bridge.boards.sources import shipped_sketches
+from bridge.boards.toolchain import BOARDS, Toolchain
 from tests.firmware.uno import A0, DIRECTION
 from tests.firmware.wiring import draw, pin_table
 

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from bridge.boards.sweep_pattern import sweep_frame
 from bridge.displays.cab_line import state_line
-from bridge.firmware.sweep_pattern import sweep_frame
 from bridge.wire import unseal
 from tests.firmware.parts import FourPinMotor, Tm1637
 from tests.rig import PATIENCE_S, STATE_FIELDS, Board, cabbridge, daemon, wait_for

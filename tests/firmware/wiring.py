@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
-from bridge.firmware.sources import shipped_sketches
+from bridge.boards.sources import shipped_sketches
 
 ROW, GAP, TOP = 24, 16, 76
 BOARD_WIDTH, WIRE_LENGTH, PART_WIDTH, MARGIN = 150, 120, 230, 20

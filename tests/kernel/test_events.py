@@ -78,6 +78,20 @@ def test_the_kernels_state_is_taken_at_the_start_unless_the_device_corrects_it(s
     assert all(state["lamps"] & INTERLOCK_LAMP and state["power"] == 0 for state in cab.states())
 
 
+def test_an_off_that_the_kernel_only_remembers_does_not_end_the_interlock(start, plug):
+    kato = plug(joystick("2e8a:106d"))
+    earlier_reader = evdev.InputDevice(kato.node("event*"))
+    kato.send(stick(buttons=[7, 9]))
+    wait_for(earlier_reader.read_one)
+    earlier_reader.close()  # from here on, a move to P5 goes unheard
+    cab = start()
+    cab.connected("kato-ec1")
+    assert all(state["brake"] == 8 for state in cab.states(60))
+    kato.send(stick(buttons=[7, 8, 9]))  # from P5 to P4
+    cab.handles(4, 0, 1)
+    assert all(state["lamps"] & INTERLOCK_LAMP and state["power"] == 0 for state in cab.states())
+
+
 def test_a_joysticks_axis_is_a_handle_and_its_place_is_known_at_the_start(start, plug):
     device = plug(joystick("046d:c215", state=stick(y=14), repeats=True))
     cab = start("--controller", "joystick")

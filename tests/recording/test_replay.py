@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from bridge.engine import Engine, Scenario
+from bridge.cab.cab import Cab
 from bridge.errors import UserError
-from bridge.physics.loading import load_train
-from bridge.railway.route import load_route
 from bridge.recording.reader import Recording
 from bridge.recording.writer import Recorder
+from bridge.simulation.engine import Engine, Scenario
+from bridge.simulation.physics.loading import load_train
+from bridge.simulation.railway.route import load_route
+from tests.bench import profile
 from tests.rig import Board, cabbridge, daemon, sealed
 
 FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", 500))
@@ -66,6 +68,38 @@ def test_a_recording_cut_short_replays_as_far_as_it_goes(tmp_path):
     assert "cut short" in replay.stderr
 
 
+def test_a_recording_holds_none_of_the_user_s_paths_even_if_they_are_not_utf_8(tmp_path):
+    (folder := tmp_path / os.fsdecode(b"private\xff")).mkdir()
+    (folder / "line.toml").write_text('name = "Mine"\ntrain = "car.toml"')
+    (folder / "car.toml").write_text(
+        'model = "advtrains"\nname = "Car"\ntop_speed_kmh = 9\nvehicles = 1\nengines = 1'
+    )
+    with Board(folder / "port") as board:
+        words = (
+            "--route",
+            folder / "line.toml",
+            "--controller",
+            f"bids:{board.path}",
+            "--display",
+            folder / "gone",
+        )
+        with daemon("run", *words, "--web", 0, "--record", folder / "drive.jsonl") as run:
+            run.wait_to_say("bids: connected")
+            run.wait_to_say("To drive")
+    assert b"private" not in (folder / "drive.jsonl").read_bytes()
+    assert cabbridge("replay", folder / "drive.jsonl", "--summary").returncode == 0
+
+
+def test_a_remembered_position_replays_as_one(tmp_path):
+    recorder = Recorder(tmp_path / "drive.jsonl", SCENARIO)
+    recorder.connect(0, "joystick", profile("joystick"))
+    recorder.recall(0, "joystick", b"axis1=0")
+    recorder.tick(10)
+    recorder.close()
+    fields = cabbridge("replay", tmp_path / "drive.jsonl", "--frames").stdout.splitlines()[-1].split(",")
+    assert (fields[6], int(fields[13]) & 256) == ("9", 256)  # emergency, and still interlocked
+
+
 def test_an_earlier_recording_is_kept(tmp_path):
     (path := tmp_path / "drive.jsonl").write_text("precious")
     Recorder(path, SCENARIO).close()
@@ -92,7 +126,7 @@ def test_damage_ends_a_replay_with_a_message_and_never_a_crash(tmp_path):
         damaged[rng.randrange(len(whole))] = rng.choice(b'0123456789-"\n\xffe.')
         try:
             recording = Recording(io.BytesIO(damaged), path)
-            ticks = sum(1 for _ in recording.play(Engine(recording.scenario)))
+            ticks = sum(1 for _ in recording.play(Cab(Engine(recording.scenario))))
         except UserError:
             refused += 1
         else:

@@ -53,10 +53,9 @@ def test_a_busy_port_stops_the_start(running):
 
 
 def test_the_manual_names_every_field_and_lamp(running):
-    assert list(json.loads(ask(running.port, "/frames").text)) == list(CabFrame.__struct_fields__)
-    names = [
-        name for kind in (CabFrame, TrainInfo, Call, Marker, Couplers) for name in kind.__struct_fields__
-    ]
+    names = list(json.loads(ask(running.port, "/frames").text))
+    assert names == [*CabFrame.__struct_fields__, "notice", "cue", "report"]
+    names += [name for kind in (TrainInfo, Call, Marker, Couplers) for name in kind.__struct_fields__]
     manual = MANUAL.read_text()
     assert [name for name in names if f"`{name}`" not in manual] == []
     assert [name for name, bit in LAMP_BITS.items() if f"| {bit} | `{name}` |" not in manual] == []

@@ -1,0 +1,115 @@
+"""Building and flashing with whichever Arduino tools are installed."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from bridge.boards.sources import LIBRARY_NAME, default_sketchbook
+from bridge.errors import UserError
+from bridge.files.places import shipped_folder
+
+DEBIAN_HARDWARE = Path("/usr/share/arduino/hardware")
+_BUILDER_SETTINGS = Path("/usr/share/arduino-builder")
+# Debian 12's core uses a macro that its compiler does not define for C++.
+_CORE_FIX = "compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__"
+_UPLOAD_TIMEOUT_S = 90
+_BUILD_TIMEOUT_S = 600
+
+
+class Board(NamedTuple):
+    fqbn: str
+    bootloader_baud: int
+
+
+# From the AVR core's boards.txt. All three are an ATmega328P.
+BOARDS = {
+    "uno": Board("arduino:avr:uno", 115200),
+    "nano": Board("arduino:avr:nano:cpu=atmega328", 115200),
+    "nano-old": Board("arduino:avr:nano:cpu=atmega328old", 57600),
+}
+
+
+def missing_packages(flashing: bool) -> list[str]:
+    """What Debian's tools lack for the job."""
+    installed = {
+        "arduino-builder": shutil.which("arduino-builder"),
+        "arduino-core-avr": (DEBIAN_HARDWARE / "arduino/avr").is_dir(),
+        "gcc-avr": shutil.which("avr-g++"),
+        "avrdude": not flashing or shutil.which("avrdude"),
+    }
+    return [package for package, found in installed.items() if not found]
+
+
+def _run(command: list[str | Path], folder: Path, timeout_s: int, failure: str) -> str:
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+            timeout=timeout_s,
+        )
+    except subprocess.TimeoutExpired:
+        raise UserError(f"{command[0]} had not finished after {timeout_s} s.\n{failure}") from None
+    if done.returncode != 0:
+        raise UserError(f"{command[0]} failed:\n{done.stdout.expandtabs().strip()}\n\n{failure}")
+    return done.stdout.strip()
+
+
+class Toolchain:
+    """Debian's arduino-builder and avrdude, or else arduino-cli, working in an empty folder."""
+
+    def __init__(self, board: Board, folder: Path, flashing: bool) -> None:
+        self._board = board
+        self._folder = folder
+        self._output = folder / "output"
+        self._missing = missing_packages(flashing)
+        if self._missing and not shutil.which("arduino-cli"):
+            raise UserError(
+                f"Some Arduino tools are missing. Run: sudo apt install {' '.join(self._missing)}\n"
+                "Or install arduino-cli, or run `cabbridge firmware export` and use the Arduino IDE."
+            )
+
+    def image(self, sketch: Path) -> Path:
+        return self._output / f"{sketch.name}.hex"
+
+    def build(self, sketch: Path) -> str:
+        """Returns the compiler's account of the memory used."""
+        libraries = self._folder / "libraries"
+        libraries.mkdir()
+        self._output.mkdir()
+        failure = f"{sketch} did not build. Mend the first error above."
+        (libraries / LIBRARY_NAME).symlink_to(shipped_folder("firmware"))
+        command: list[str | Path]
+        if self._missing:
+            command = ["arduino-cli", "compile", "--fqbn", self._board.fqbn]
+            command += ["--library", libraries / LIBRARY_NAME, "--build-path", self._output]
+            failure += " If the platform is missing, run: arduino-cli core install arduino:avr"
+        else:
+            # The user's other libraries, but always this version of ours.
+            for library in (default_sketchbook() / "libraries").glob("*/"):
+                if library.name != LIBRARY_NAME:
+                    (libraries / library.name).symlink_to(library)
+            command = ["arduino-builder", "-compile", "-fqbn", self._board.fqbn, "-prefs", _CORE_FIX]
+            command += ["-hardware", _BUILDER_SETTINGS, "-hardware", DEBIAN_HARDWARE, "-tools", libraries]
+            command += ["-libraries", libraries, "-build-path", self._output]
+        return _run([*command, sketch], self._folder, _BUILD_TIMEOUT_S, failure)
+
+    def flash(self, sketch: Path, port: Path) -> None:
+        """Writes what `build` made through the board's bootloader, and reads it back."""
+        command: list[str | Path]
+        if self._missing:
+            command = ["arduino-cli", "upload", "--verify", "--fqbn", self._board.fqbn]
+            command += ["--port", port, "--input-dir", self._output, sketch]
+        else:
+            command = ["avrdude", "-q", "-q", "-c", "arduino", "-p", "atmega328p", "-P", port, "-D"]
+            command += ["-x", "attempts=3"]  # the usual ten take a minute to reveal a wrong --board
+            command += ["-b", str(self._board.bootloader_baud), "-U", f"flash:w:{self.image(sketch).name}:i"]
+        failure = (
+            f"{port} was not flashed. Close whatever else has it open, free pins 0 and 1, "
+            "and check --board: many Nanos need nano-old."
+        )
+        _run(command, self._output, _UPLOAD_TIMEOUT_S, failure)

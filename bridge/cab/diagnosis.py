@@ -1,0 +1,73 @@
+"""What the desk has to say for itself: why it holds the train, and the state of each controller."""
+
+from collections.abc import Iterator
+
+from bridge.cab.desk import Desk
+from bridge.cab.seat import Seat, SteppedSeat
+from bridge.handles import NEUTRAL
+from bridge.holds import ControllerState, Hold, Reason
+
+
+def _of_seat(seat: Seat, is_absent: bool) -> Iterator[Hold]:
+    if seat.decoder.broken_lever:
+        yield Hold(Reason.BROKEN_WIRE, seat.name, seat.decoder.broken_lever)
+    if seat.holds("emergency") and not isinstance(seat, SteppedSeat):
+        yield Hold(Reason.STOP_BUTTON, seat.name)
+    if seat.handles.reverser == NEUTRAL:
+        yield Hold(Reason.NEUTRAL, seat.name)
+    if seat.ready or not seat.in_use:
+        return
+    if is_absent:
+        yield Hold(Reason.LOST, seat.name)
+    elif seat.unreported_lever or seat.heard_s is None:
+        yield Hold(Reason.UNREPORTED, seat.name, seat.unreported_lever)
+    else:
+        yield Hold(Reason.POWER_NOT_OFF, seat.name)
+
+
+def _of_brakes(desk: Desk, moving: bool) -> Iterator[Hold]:
+    """A brake is worth a word where its owner may not know that it is on."""
+    train, automatic = desk.train, desk.automatic
+    brakes = [seat for seat in desk.seats.values() if seat.handles.brake is not None]
+    # Among equals, a real lever comes first: it is the one that its owner can see.
+    strongest = max(
+        brakes, key=lambda seat: (seat.brake(train), not isinstance(seat, SteppedSeat)), default=None
+    )
+    powers = {seat.name: seat.power(train) for seat in desk.seats.values()}
+    # On the move, power against a brake is a way of driving.
+    wants_power = not moving and max([automatic.power if automatic else 0, *powers.values()]) > 0
+    if strongest and strongest.brake(train):
+        if isinstance(strongest, SteppedSeat) and (len(brakes) > 1 or automatic):
+            yield Hold(Reason.STEPPED_BRAKE, strongest.name)
+        elif wants_power and strongest.handles.brake:
+            yield Hold(Reason.BRAKE_AGAINST_POWER, strongest.name, "brake")
+    if wants_power:
+        yield from (Hold(Reason.BRAKE_AGAINST_POWER, name, "power") for name in powers if powers[name] < 0)
+
+
+def holds(desk: Desk, moving: bool) -> Iterator[Hold]:
+    for seat in desk.seats.values():
+        yield from _of_seat(seat, seat.name in desk.absences)
+    if not desk.touched and desk.automatic is None:
+        yield Hold(Reason.UNTOUCHED)
+    if not desk.has_brake_handle:
+        yield Hold(Reason.NO_BRAKE_HANDLE)
+    if len(desk.reversers()) > 1:
+        yield Hold(Reason.REVERSERS_DISAGREE)
+    yield from _of_brakes(desk, moving)
+
+
+def controller_states(desk: Desk) -> tuple[ControllerState, ...]:
+    never_seen = (ControllerState(name, why) for name, why in desk.absences.items() if name not in desk.seats)
+    seated = (
+        ControllerState(
+            name,
+            desk.absences.get(name, ""),
+            seat.notches,
+            *seat.handles[:3],
+            has_levers=not isinstance(seat, SteppedSeat),
+            functions=seat.profile.functions,
+        )
+        for name, seat in desk.seats.items()
+    )
+    return (*seated, *never_seen)

@@ -1,0 +1,120 @@
+"""Finds a device's calibration and lays it over the profile."""
+
+from collections.abc import Iterable, Mapping
+from os.path import realpath
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from msgspec import to_builtins
+from msgspec.structs import asdict, replace
+
+from bridge.controllers.curve import check_curve
+from bridge.controllers.notch_names import Role
+from bridge.controllers.profile import Controls, Lever, Profile, Switch
+from bridge.errors import UserError
+from bridge.files.places import config_folder, shipped_folder
+from bridge.files.reading import load_toml
+
+_ANY_BYTES = "surrogateescape"  # an identity may be a path, and a path need not be UTF-8
+# A device has a combined handle, or power and brake levers.
+_RIVALS: dict[Role, tuple[Role, ...]] = {
+    "power": ("handle",),
+    "brake": ("handle",),
+    "handle": ("power", "brake"),
+    "reverser": (),
+}
+
+
+def calibration_path(model: str, identity: str = "") -> Path:
+    """One device's file; without an identity, the file for every device of the model."""
+    name = f"{model}@{quote(identity, safe='', errors=_ANY_BYTES)}" if identity else model
+    return config_folder() / "calibrations" / f"{name}.toml"
+
+
+def stored_devices(model: str) -> list[str]:
+    """The identities of the devices that have a file of their own."""
+    names = (path.stem.partition("@") for path in calibration_path(model).parent.glob("*@*.toml"))
+    return sorted(
+        unquote(identity, errors=_ANY_BYTES) for owner, _, identity in names if owner == model and identity
+    )
+
+
+def stored_identity(model: str, identity: str) -> str:
+    """A port that is known only by its path may have been calibrated under another name for that path."""
+    stored = stored_devices(model)
+    if not identity or identity in stored:
+        return identity
+    return next((other for other in stored if realpath(other) == realpath(identity)), identity)
+
+
+def stored_calibration_paths(model: str, identity: str) -> list[Path]:
+    """The files that apply to a device, the more particular last."""
+    paths = dict.fromkeys(
+        [calibration_path(model), calibration_path(model, stored_identity(model, identity))]
+    )
+    return [path for path in paths if path.exists()]
+
+
+def controls_of(levers: Mapping[Role, Lever], buttons: Mapping[str, Switch] = {}) -> Controls:
+    return Controls(
+        power=levers.get("power"),
+        brake=levers.get("brake"),
+        handle=levers.get("handle"),
+        reverser=levers.get("reverser"),
+        buttons=dict(buttons),
+    )
+
+
+def _completed(lever: Lever, known: Lever | None) -> Lever:
+    """What a calibration leaves unsaid, the profile's lever supplies."""
+    if known is None:
+        return lever
+    if not lever.has_curve and not lever.codes:
+        return replace(known, **{key: getattr(lever, key) for key in to_builtins(lever)})
+    return replace(lever, at=known.at, invalid=known.invalid) if lever.at in (None, known.at) else lever
+
+
+def with_calibration(profile: Profile, calibration: Controls) -> Profile:
+    """A lever or a button gives way if the calibration has another use for its input.
+
+    Raises ValueError if the two do not fit.
+    """
+    known = profile.levers()
+    given = {role: _completed(lever, known.get(role)) for role, lever in calibration.levers().items()}
+    for role, lever in given.items():
+        if lever.has_curve:
+            check_curve(role, lever)
+    rivals = {rival for role in given for rival in _RIVALS[role]}
+    taken = {lever.at for lever in given.values()} - {None}
+    levers = {role: lever for role, lever in known.items() if role not in rivals and lever.at not in taken}
+    buttons = {name: at for name, at in profile.buttons.items() if at not in calibration.buttons.values()}
+    return Profile(**asdict(profile) | asdict(controls_of(levers | given, buttons | calibration.buttons)))
+
+
+def with_shipped_curves(profile: Profile) -> Profile:
+    """Gives a curve to each analog lever that the profile leaves without."""
+    bare = [role for role, lever in profile.levers().items() if not lever.codes and not lever.has_curve]
+    if not bare:
+        return profile
+    curves = load_toml(shipped_folder("calibration") / f"{profile.calibration}.toml", Controls).levers()
+    return with_calibration(profile, controls_of({role: curves[role] for role in bare if role in curves}))
+
+
+def with_files(profile: Profile, paths: Iterable[Path]) -> Profile:
+    for path in paths:
+        try:
+            profile = with_calibration(profile, load_toml(path, Controls))
+        except ValueError as error:
+            raise UserError(f"{path}: {error}") from error
+    return profile
+
+
+def calibrated(profile: Profile, identity: str = "") -> Profile:
+    """The profile as this device is to be read."""
+    profile = with_files(with_shipped_curves(profile), stored_calibration_paths(profile.model, identity))
+    if profile.valve and not (profile.brake and profile.brake.thresholds):
+        raise UserError(
+            f"{profile.model} is set to valve = true, which needs an analog brake with four thresholds. "
+            "Calibrate one, or remove the setting."
+        )
+    return profile

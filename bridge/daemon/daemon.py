@@ -1,0 +1,116 @@
+"""The cab between its controllers and everything that shows it."""
+
+import logging
+
+from bridge.cab.cab import Cab
+from bridge.controllers.matching import Node
+from bridge.controllers.profile import Profile
+from bridge.daemon.connection import Connection
+from bridge.daemon.connections import Connections
+from bridge.frame import CabFrame
+from bridge.loop import Loop
+from bridge.recording.writer import Recorder
+from bridge.views.captions import captions
+
+log = logging.getLogger(__name__)
+
+# Devices open within this many ticks. Until then, a notice that none is connected would mislead.
+OPENING_TICKS = 15
+
+
+class Output:
+    """What a run feeds besides its displays: the screens, an emulated controller. No method may block."""
+
+    def show(self, frame: CabFrame) -> None:
+        """Called on every tick."""
+
+    def follow(self) -> None:
+        """Called the moment that the desk's demand or a button changes."""
+
+    def close(self) -> None:
+        """Called however the run ends."""
+
+
+class LogOutput(Output):
+    """Logs each new notice and report, so that a cab with no screen still says why it is held."""
+
+    def __init__(self) -> None:
+        self._subjects: object = None
+        self._said = ("", "")
+
+    def show(self, frame: CabFrame) -> None:
+        subjects = frame.hold, frame.hold and frame.controllers, frame.result, frame.totals
+        if subjects == self._subjects or (frame.tick < OPENING_TICKS and not frame.fault):
+            return
+        notice, _, report = captions(frame)
+        for text in notice, report:
+            if text and text not in self._said:
+                log.info("%s", text)
+        self._subjects, self._said = subjects, (notice, report)
+
+
+class Daemon:
+    """It is the connections' `Listener`: what they hear goes to the desk, and into the recording."""
+
+    def __init__(self, cab: Cab, loop: Loop, outputs: list[Output], recorder: Recorder | None) -> None:
+        self._cab, self._desk, self._loop, self._recorder = cab, cab.desk, loop, recorder
+        self._outputs = outputs
+        self._dashboards: list[Connection] = []
+        self._now_s = 0.0
+        cab.desk.on_move, cab.desk.on_change = self._tell_dashboards, self._tell_outputs
+
+    def connect(self, name: str, profile: Profile, node: Node) -> None:
+        self._desk.connect(name, profile)
+        if self._recorder:
+            self._recorder.connect(self._cab.ticks, name, profile, node.identity)
+
+    def feed(self, name: str, data: bytes, now_s: float) -> None:
+        self._now_s = now_s
+        self._desk.feed(name, data, now_s)
+        if self._recorder:
+            self._recorder.feed(self._cab.ticks, name, data, now_s)
+
+    def recall(self, name: str, report: bytes) -> None:
+        self._desk.recall(name, report)
+        if self._recorder:
+            self._recorder.recall(self._cab.ticks, name, report)
+
+    def disconnect(self, name: str, why: str) -> None:
+        self._desk.disconnect(name, why)
+        if self._recorder:
+            self._recorder.disconnect(self._cab.ticks, name, why)
+
+    def miss(self, name: str, why: str) -> None:
+        self._desk.absences[name] = why
+
+    def _tell_dashboards(self) -> None:
+        handles = self._desk.handles()
+        for connection in self._dashboards:
+            connection.moved(handles, self._now_s)
+
+    def _tell_outputs(self) -> None:
+        for output in self._outputs:
+            output.follow()
+
+    def run(self, connections: Connections, duration_s: float | None) -> None:
+        self._dashboards = [each for each in connections.all if each.wanted.display]
+        cab = self._cab
+
+        def tick() -> None:
+            self._now_s = now_s = self._loop.now_s()
+            cab.step()
+            frame = cab.frame()
+            for connection in connections.all:
+                connection.show(frame, now_s)
+            for output in self._outputs:
+                output.show(frame)
+            if self._recorder:
+                self._recorder.tick(cab.ticks)
+            connections.keep_open(now_s)
+            if "quit" in cab.pressed:
+                self._loop.stop()
+
+        first_frame = cab.frame()  # a board may ask a question before the first tick
+        for connection in connections.all:
+            connection.show(first_frame, 0)
+        self._loop.run(tick, duration_s)

@@ -1,0 +1,56 @@
+"""Why a train is held, and the controllers that could release it. views/notices.py puts this in words."""
+
+from collections.abc import Mapping
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from bridge.handles import Notches
+
+
+class Reason(StrEnum):
+    """Where several apply, the earliest here is shown."""
+
+    LOST = auto()
+    BROKEN_WIRE = auto()
+    PARTED = auto()
+    JACKKNIFED = auto()
+    PAUSED = auto()
+    ATS_TRIPPED = auto()
+    STOP_BUTTON = auto()
+    UNREPORTED = auto()  # a lever has yet to say where it is
+    POWER_NOT_OFF = auto()
+    UNTOUCHED = auto()  # nobody has taken the handles in this run
+    NO_BRAKE_HANDLE = auto()
+    BOARDING = auto()  # the conductor has opened the doors, and will close them
+    DOORS_OPEN = auto()
+    REVERSERS_DISAGREE = auto()
+    STEPPED_BRAKE = auto()  # a keyboard's or pad's brake is stronger than every other
+    BRAKE_AGAINST_POWER = auto()
+    NEUTRAL = auto()
+
+
+_URGENCY = {reason: rank for rank, reason in enumerate(Reason)}
+
+
+class Hold(Struct, frozen=True):
+    reason: Reason
+    controller: str = ""  # the name of the one concerned
+    lever: str = ""
+
+
+def most_urgent(*holds: Hold | None) -> Hold | None:
+    return min(filter(None, holds), key=lambda hold: _URGENCY[hold.reason], default=None)
+
+
+class ControllerState(Struct, frozen=True):
+    """A controller of the cab. Its handles are in its own notches, and None where it has not said."""
+
+    name: str
+    absence: str = ""  # why it is not there, if it is not
+    notches: Notches | None = None
+    power: int | None = None
+    brake: int | None = None
+    reverser: int | None = None
+    has_levers: bool = False  # and not only buttons that step the handles
+    functions: Mapping[str, str] = {}  # each button's

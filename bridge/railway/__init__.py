@@ -1,1 +1,0 @@
-"""The line, and everything that watches or drives a train along it."""

@@ -1,0 +1,1 @@
+"""Our own train on its own railway: the source that needs no game."""

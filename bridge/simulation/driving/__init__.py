@@ -1,0 +1,1 @@
+"""Whatever drives the train for you, or tells you how: autodrive, the engineer, scripts and pacing."""

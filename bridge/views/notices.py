@@ -1,0 +1,101 @@
+"""Why the train is held and what to do next, in terms of the controllers that are there."""
+
+from bridge.frame import CabFrame
+from bridge.handles import brake_label, power_label
+from bridge.holds import ControllerState, Hold, Reason
+
+KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+_RELEASING = ("brake_off", "brake_down", "toward_power")
+
+
+def _press(controllers: list[ControllerState], *functions: str) -> str:
+    """How to call on the first of these functions that any of the controllers has. Empty if none has."""
+    for function in functions:
+        for controller in controllers:
+            for button, does in controller.functions.items():
+                if does == function:
+                    return f"press {KEY_SYMBOLS.get(button, button)} on {controller.name}"
+    return ""
+
+
+def _either(*steps: str) -> str:
+    return ", or ".join(filter(None, steps))
+
+
+def _sentence(text: str) -> str:
+    """Not `capitalize`, which would put names and buttons into lower case."""
+    return text[:1].upper() + text[1:]
+
+
+def _untouched(everyone: tuple[ControllerState, ...], present: list[ControllerState]) -> str:
+    with_levers = [each.name for each in present if each.has_levers]
+    steps = _either(
+        *(f"move a handle of {name}" for name in with_levers[:1]), _press(present, "toward_power")
+    )
+    if absent := next((each for each in everyone if each.absence and not with_levers), None):
+        return f"Braked: {absent.name} is not connected: {absent.absence}" + (steps and f". Or {steps}")
+    return f"Braked. To drive, {steps}" if steps else "Braked: no controller is connected. Plug one in"
+
+
+def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
+    name, alone = concerned.name, [concerned]
+    power = power_label(concerned.power or 0)
+    brake = brake_label(concerned.brake or 0, concerned.notches) if concerned.notches else ""
+    match hold.reason:
+        case Reason.LOST:
+            return f"{name} lost: {concerned.absence}. Emergency brake until it is back with power off"
+        case Reason.BROKEN_WIRE:
+            remedy = "Emergency brake until it reads right, with power off"
+            return f"{name}: {hold.lever} lever out of range (a broken wire?). {remedy}"
+        case Reason.STOP_BUTTON:
+            return f"The stop button of {name} is pressed. Let it go, and take power off"
+        case Reason.UNREPORTED:
+            lever = f"its {hold.lever} handle" if hold.lever else "a handle"
+            step = _press(alone, "brake_up", "toward_brake") or "move it"
+            return f"{braked}: {name} has yet to report {lever}. {_sentence(step)}"
+        case Reason.POWER_NOT_OFF:
+            step = _press(alone, "power_off", "power_down", "toward_brake") or "move it to off"
+            return f"{braked}: the power handle of {name} is at {power}. {_sentence(step)}"
+        case Reason.STEPPED_BRAKE:
+            steps = _either(_press(alone, *_RELEASING), "move another brake handle as far")
+            return f"{name} holds {brake}. To release it, {steps}"
+        case Reason.BRAKE_AGAINST_POWER if hold.lever == "power":
+            return f"No power: {name} is in dynamic brake, at {power}. Move it to off"
+        case Reason.BRAKE_AGAINST_POWER:
+            step = _press(alone, *_RELEASING) or "release it. If it is released, run `cabbridge calibrate`"
+            return f"The brake of {name} is at {brake}. {_sentence(step)}"
+        case _:
+            step = _press(alone, "reverser_forward") or "move it to forward"
+            return f"The reverser of {name} is in neutral. {_sentence(step)}"
+
+
+def notice(frame: CabFrame) -> str:
+    if (hold := frame.hold) is None:
+        return ""
+    if concerned := next((each for each in frame.controllers if each.name == hold.controller), None):
+        return _of_controller(hold, concerned, "Emergency brake" if frame.fault else "Braked")
+    present = [each for each in frame.controllers if not each.absence]
+    match hold.reason:
+        case Reason.PARTED | Reason.JACKKNIFED:
+            return f"The train has {hold.reason}. Start a new run"
+        case Reason.PAUSED:
+            return "Paused" + ((step := _press(present, "pause")) and f". To go on, {step}")
+        case Reason.ATS_TRIPPED:
+            steps = _either(_press(present, "acknowledge"), "move the brake into emergency")
+            return f"ATS: red signal passed. Once stopped, {steps}"
+        case Reason.BOARDING:
+            return "Doors open. The conductor closes them for departure"
+        case Reason.DOORS_OPEN:
+            return "Doors open" + ((step := _press(present, "doors")) and f". To close them, {step}")
+        case Reason.NO_BRAKE_HANDLE:
+            step = _press(present, *_RELEASING) or "move or connect a brake handle"
+            return f"Braked: no controller has reported a brake handle. {_sentence(step)}"
+        case Reason.REVERSERS_DISAGREE:
+            positions = (
+                f"{each.name} {'RNF'[each.reverser + 1]}"
+                for each in frame.controllers
+                if each.reverser is not None
+            )
+            return f"The reversers disagree ({', '.join(positions)}), which is neutral. Set them alike"
+        case _:
+            return _untouched(frame.controllers, present)

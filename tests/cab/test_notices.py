@@ -1,0 +1,78 @@
+"""Whenever the train is held, the notice gives the true reason and the next step."""
+
+import pytest
+
+from tests.bench import Bench
+from tests.rig import sealed
+
+TO_DRIVE = "Braked. To drive, "
+NO_BRAKE = "Braked: no controller has reported a brake handle. "
+
+
+@pytest.mark.parametrize(
+    ("reports", "notice"),
+    [
+        ({}, "Braked: no controller is connected. Plug one in"),
+        ({"keyboard": b""}, TO_DRIVE + "press ↑ on keyboard"),
+        ({"bids": b"", "gamepad": b""}, TO_DRIVE + "move a handle of bids, or press UP on gamepad"),
+        (
+            {"master-controller": b"TSA95\r"},
+            "Braked: the power handle of master-controller is at P5. Move it to off",
+        ),
+        (
+            {"master-controller": b"TSG99\r"},
+            "Braked: master-controller has yet to report its power handle. Move it",
+        ),
+        ({"levers": sealed("L,0,,,0")}, NO_BRAKE + "Move or connect a brake handle"),
+        ({"levers": sealed("L,0,,,0"), "keyboard": b""}, NO_BRAKE + "Press m on keyboard"),
+        (
+            {"levers": sealed("L,,200,,0"), "bids": b"TRP0\nTRP1\n"},
+            "The brake of levers is at B1. Release it. If it is released, run `cabbridge calibrate`",
+        ),
+        ({"keyboard": b"mz."}, "The brake of keyboard is at B1. Press m on keyboard"),
+        ({"keyboard": b"mv"}, "The reverser of keyboard is in neutral. Press f on keyboard"),
+        (
+            {"master-controller": b"TSA50\rTSG99\r", "bids": b"TRRR\n", "keyboard": b""},
+            "The reversers disagree (master-controller F, bids R), which is neutral. Set them alike",
+        ),
+        ({"keyboard": b"d,"}, "Doors open. To close them, press d on keyboard"),
+        ({"keyboard": b"p"}, "Paused. To go on, press p on keyboard"),
+        (
+            {"raildriver": bytes([67, 176, 204, *bytes(8), 0x10, 0, 0x35])},
+            "The stop button of raildriver is pressed. Let it go, and take power off",
+        ),
+        ({"master-controller": b"TSA25\r"}, ""),
+        ({"keyboard": b"/"}, ""),
+    ],
+)
+def test_the_notice(reports, notice):
+    bench = Bench(route={"grades": [{"from_km": -1, "to_km": 1, "permille": 35}]})
+    for model, data in reports.items():
+        send = bench.plug(model)
+        if data:
+            send(data)
+    bench.run(0.05)
+    assert bench.says.notice == notice
+
+
+def test_an_absent_controller_is_named_with_its_remedy():
+    bench = Bench()
+    bench.desk.absences["levers"] = "no permission. Join the group"
+    assert bench.says.notice == "Braked: levers is not connected: no permission. Join the group"
+    bench.plug("keyboard")
+    assert bench.says.notice.endswith("Join the group. Or press ↑ on keyboard")
+
+
+def test_a_dynamic_brake_that_overrides_another_handle_s_power_is_named():
+    bench = Bench("freight")
+    bench.plug("bids")(b"TRB0\nTRP-3\n")
+    bench.plug("master-controller")(b"TSA50\r")
+    assert bench.says.notice == ""
+    bench.desk.feed("master-controller", b"TSA55\r", 0)
+    assert bench.says.notice == "No power: bids is in dynamic brake, at D3. Move it to off"
+
+
+def test_power_against_a_brake_is_no_hold_while_the_train_moves():
+    bench = Bench(speed_kmh=30)
+    bench.plug("bids")(b"TRP0\nTRB1\nTRP3\n")
+    assert (bench.tick().power, bench.says.notice) == (3, "")

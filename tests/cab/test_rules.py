@@ -1,0 +1,247 @@
+"""Up to three controllers of any kind, worked at random, against the safety rules in docs/driving.md.
+
+`Known` is what a bystander who had watched everything would know of a controller. It uses none of the desk.
+"""
+
+import os
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+
+import pytest
+
+from bridge.frame import Lamp
+from tests.bench import Bench, engine, profile
+from tests.cab.devices import ACKNOWLEDGE, BRAKES, BROKEN, LEVERED, STEPPED
+
+DESKS = int(os.environ.get("CABBRIDGE_DESKS", 150))
+ACTIONS_PER_DESK = 60
+SETTLING_TICKS = 8
+REDS = {"signals": [{"km": metres / 1000, "red": True} for metres in (0.3, 0.8, 2, 5)]}
+SCENARIOS = [engine(train, REDS, speed_kmh=2, braked=False).scenario for train in ("commuter", "freight")]
+PROFILES = {name: profile(kind.model) for name, kind in LEVERED.items()} | {
+    name: profile(name) for name in STEPPED
+}
+
+
+def sign(number):
+    return (number > 0) - (number < 0)
+
+
+@dataclass
+class Known:
+    name: str
+    plugged: bool = False
+    at: dict = field(default_factory=dict)  # each lever's last position
+    fresh: set = field(default_factory=set)  # the levers reported since the last plug or loss
+    heard: bool = False
+    needs_off: bool = True
+    broken: bool = False
+    repeats: bytes = b""  # what a board sends again and again
+
+    @property
+    def has_power(self):
+        return "power" in self.at or self.name not in ("bids", "brake board")
+
+    @property
+    def at_off(self):
+        return ("power" in self.fresh or self.name in STEPPED) and self.at.get("power", 0) <= 0
+
+    @property
+    def owes_a_report(self):
+        return bool(self.at) and not (self.heard and self.fresh >= self.at.keys() - {"reverser"})
+
+    @property
+    def blocks(self):
+        return self.owes_a_report or (bool(self.at) and self.has_power and self.needs_off)
+
+
+class Bystander:
+    def __init__(self, rng, seen):
+        self.rng, self.seen = rng, seen
+        self.devices = [Known(name) for name in rng.sample([*LEVERED, *STEPPED], rng.randint(1, 3))]
+        self.bench, self.fault = Bench(), False
+        self.restart()
+
+    def restart(self):
+        self.bench.start(type(self.bench.source)(self.rng.choice(SCENARIOS)))
+        self.has_dynamic = bool(self.bench.notches.dynamic)
+        self.touched = self.tripped = self.acknowledged = False
+        for known in self.devices:
+            if known.name != "raildriver" and not self.has_dynamic and known.at.get("power", 0) < 0:
+                known.at["power"] = 0
+            known.needs_off = not known.at_off
+
+    def send(self, known, *reports):
+        for report in reports:
+            self.bench.desk.feed(known.name, report, self.bench.time_s)
+        known.heard = True
+
+    def plug(self, known):
+        known.plugged = True
+        self.bench.desk.connect(known.name, PROFILES[known.name])
+        if known.name == "kato" and self.rng.random() < 0.5:
+            brake = self.rng.choice(BRAKES)
+            self.bench.desk.recall("kato", LEVERED["kato"].report(0, brake, 1))
+            if brake > known.at.get("brake", 0):
+                known.at["brake"] = brake
+
+    def lose(self, known):
+        if known.repeats and self.rng.random() < 0.5:
+            known.repeats = b""
+            self.wait(16)
+        else:
+            known.plugged = False
+            self.bench.desk.disconnect(known.name, "unplugged")
+        self.fault |= bool(known.at)
+        known.fresh, known.heard, known.broken, known.repeats = set(), False, False, b""
+        if "power" in known.at:
+            known.at["power"] = min(known.at["power"], 0)
+        known.needs_off = not known.at_off
+
+    def work_levers(self, known):
+        kind, rng = LEVERED[known.name], self.rng
+        dynamic = kind.has_dynamic and (self.has_dynamic or known.name == "raildriver")
+        power, brake = rng.choice([0, 0, 1, 1, *[-1] * dynamic]), rng.choice([0, 0, 0, *BRAKES])
+        places = {"power": 0 if kind.one_handle and brake else power, "brake": brake}
+        places["reverser"] = rng.choice([1, 1, 1, 0, -1])
+        places = {lever: places[lever] for lever in rng.choice(kind.groups)}
+        # An analog lever passes through the notches between, so one moves at a time.
+        if kind.model in ("levers", "raildriver") and known.fresh and not known.broken:
+            lever = rng.choice(list(places))
+            places = {each: known.at[each] for each in places} | {lever: places[lever]}
+        self.send(known, report := kind.report(**places))
+        known.repeats, known.broken = report * (kind.model == "levers"), False
+        brake_moved = "brake" in known.fresh and places.get("brake", known.at["brake"]) != known.at["brake"]
+        self.note(known, places, brake_moved)
+
+    def break_wire(self, known):
+        places = {lever: known.at[lever] for lever in known.fresh} | {"brake": BROKEN}
+        known.repeats = LEVERED[known.name].report(**places)
+        self.send(known, known.repeats)
+        known.broken = self.fault = True
+        known.fresh.discard("brake")
+
+    def step_handles(self, known):
+        others_brake = any("brake" in other.at for other in self.devices)
+        places = {"power": 0, "brake": 0 if others_brake else 8} | known.at
+        power, brake = places["power"], places["brake"]
+        # Only the sign of the power is followed, so a step toward off is always the whole way.
+        steps = {*STEPPED[known.name]} - {"power_down" if power > 0 else "power_up" if power < 0 else ""}
+        step = self.rng.choice([*sorted(steps), "brake_down", "brake_down"])
+        places |= {
+            "power_up": {"power": power if brake else 1},
+            "power_down": {"power": power if brake else -self.has_dynamic},
+            "power_off": {"power": 0},
+            "brake_up": {"brake": min(brake + 1, 9)},
+            "brake_down": {"brake": max(brake - 1, 0)},
+            "emergency": {"brake": 9},
+            "reverser_back": {"reverser": max(places.get("reverser", 1) - 1, -1)},
+        }[step]
+        if places["brake"] == 9:
+            places["power"] = min(places["power"], 0)
+        self.send(known, *STEPPED[known.name][step])
+        self.note(known, places, brake_moved=places["brake"] != known.at.get("brake"))
+        if step == "emergency":
+            self.demand_off()
+
+    def note(self, known, places, brake_moved):
+        changed = not (places.keys() <= known.fresh and places.items() <= known.at.items())
+        known.at |= places
+        known.fresh |= places.keys()
+        known.needs_off &= not known.at_off
+        self.touched |= changed
+        self.acknowledged |= brake_moved and places["brake"] == 9
+        for other in self.devices:
+            if changed and other is not known and other.name in STEPPED and other.fresh:
+                outbraked = brake_moved and 0 < other.at["brake"] <= places["brake"]
+                if outbraked or "power" in known.at:
+                    other.at["power"] = min(other.at["power"], 0)
+                    other.needs_off = False
+                if outbraked:
+                    other.at["brake"] = 0
+                    self.seen["a brake gave way"] += 1
+
+    def demand_off(self):
+        for known in self.devices:
+            known.needs_off = not known.at_off
+
+    def act(self):
+        known, luck = self.rng.choice(self.devices), self.rng.random()
+        self.acknowledged = False
+        if luck < 0.04:
+            self.restart()
+        elif not known.plugged:
+            self.plug(known)
+        elif luck < 0.09:
+            self.lose(known)
+        elif luck < 0.13 and known.repeats and "brake" in known.fresh:
+            self.break_wire(known)
+        elif luck < 0.22 and known.name in ACKNOWLEDGE:
+            self.send(known, *ACKNOWLEDGE[known.name])
+            self.acknowledged = True
+        elif known.name in STEPPED:
+            self.step_handles(known)
+        else:
+            self.work_levers(known)
+
+    def wait(self, ticks):
+        for _ in range(ticks):
+            for known in self.devices:
+                if known.repeats:
+                    self.send(known, known.repeats)
+            self.bench.step()
+            is_tripped = self.bench.demand.ats_emergency
+            assert is_tripped or not self.tripped or self.acknowledged, "only a person acknowledges ATS"
+            self.seen["ATS was reset"] += self.tripped and not is_tripped
+            self.was_tripped |= is_tripped
+            self.tripped = is_tripped
+
+    def step(self):
+        self.was_tripped = self.tripped
+        self.act()
+        self.wait(SETTLING_TICKS)
+        if self.fault or self.was_tripped:
+            self.demand_off()
+        if self.fault and not any(known.blocks or known.broken for known in self.devices):
+            self.fault = False
+            self.seen["a fault cleared"] += 1
+        self.check()
+
+    def check(self):
+        frame, demand, notice = self.bench.frame(), self.bench.demand, self.bench.says.notice
+        levers = {
+            lever: [known.at[lever] for known in self.devices if lever in known.at]
+            for lever in ("power", "brake", "reverser")
+        }
+        reversers = set(levers["reverser"]) or {1}
+        dynamic = -1 if self.has_dynamic and -1 in levers["power"] else 0
+        power, brake = dynamic or max([0, *levers["power"]]), max([0, *levers["brake"]])
+        interlocked = not self.touched or any(known.blocks for known in self.devices)
+        held = self.fault or self.tripped or interlocked or not levers["brake"]
+        if held:
+            power, brake = dynamic, 9 if self.fault or self.tripped else max(brake, 8)
+        reverser = reversers.pop() if len(reversers) == 1 else 0
+        assert (sign(demand.power), demand.brake, demand.reverser) == (power, brake, reverser)
+        assert (bool(frame.fault), bool(frame.lamps & Lamp.INTERLOCK)) == (self.fault, interlocked)
+        if held or not reverser:
+            assert notice, "a held train has a reason"
+        if frame.hold and (held and frame.hold.controller):
+            [blamed] = [known for known in self.devices if known.name == frame.hold.controller]
+            assert (blamed.blocks or blamed.broken) and blamed.name in notice
+        self.seen["traction"] += power > 0 and not brake
+        self.seen["dynamic brake under enforcement"] += bool(held and dynamic)
+        self.seen["a broken wire"] += any(known.broken for known in self.devices)
+
+
+def test_every_rule_holds_after_every_step():
+    seen = Counter()
+    for desk in range(DESKS):
+        bystander = Bystander(random.Random(desk), seen)
+        for action in range(ACTIONS_PER_DESK):
+            try:
+                bystander.step()
+            except AssertionError as broken:
+                pytest.fail(f"desk {desk}, action {action}: {broken}\n{bystander.devices}")
+    assert len(seen) == 6
+    assert min(seen.values()) >= 20, seen
