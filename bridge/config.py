@@ -14,6 +14,7 @@ from bridge.errors import blamed_on, say
 from bridge.files.places import beside, config_folder
 from bridge.files.reading import load_toml
 from bridge.files.validation import Table
+from bridge.games.setup import PATH_SETTINGS
 from bridge.simulation.engine import Scenario
 from bridge.simulation.physics.loading import load_train
 from bridge.simulation.physics.model import Slack
@@ -38,10 +39,12 @@ class Config(Table, frozen=True, kw_only=True):
     autodrive: bool = False
     web: str | int | None = None
     emulate: str | None = None
+    game: str | None = None
     record: str | None = None
     duration: Annotated[float, Meta(gt=0, le=MAX_DURATION_S)] | None = None
 
     models: dict[str, Preferences] = {}
+    games: dict[str, dict[str, Any]] = {}  # each game checks its own table
     bids: BidsSettings | None = None
     template: TemplateSettings | None = None
 
@@ -70,7 +73,12 @@ def load_config(named: Path | None) -> Config:
         for key in ("train", "route", "emulate", "record")
         if (name := getattr(config, key)) and (key == "record" or Path(name).suffix or "/" in name)
     }
-    return replace(config, **files)
+    games = {
+        game: table
+        | {key: beside(path, table[key]) for key in PATH_SETTINGS if isinstance(table.get(key), str)}
+        for game, table in config.games.items()
+    }
+    return replace(config, games=games, **files)
 
 
 def load_scenario(config: Config) -> Scenario:

@@ -5,6 +5,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+from bridge.game_state import GameState
 from bridge.handles import Notches
 from bridge.holds import ControllerState, Hold
 from bridge.results import Result, Totals
@@ -33,10 +34,11 @@ class Fault(IntEnum):
     BROKEN_WIRE = 2
     PARTED = 3
     JACKKNIFED = 4
+    GAME_LOST = 5
 
 
 class TrainInfo(Struct, frozen=True):
-    """What a display needs to draw its scales."""
+    """What a display needs to draw its scales. `cars` and `length_m` are 0 where a game does not say."""
 
     name: str
     notches: Notches
@@ -55,12 +57,13 @@ class Call(Struct, frozen=True):
     depart_s: float | None
 
 
-class Marker(Struct, frozen=True):
+class Marker(Struct, frozen=True, omit_defaults=True):
     """A change of limit, or a signal, on the line ahead. No `kmh` means no limit, or a clear signal."""
 
     kind: Literal["limit", "signal"]
     position_m: float
     kmh: float | None
+    caution: bool = False  # a game's signal that warns, and names no speed
 
 
 class Couplers(Struct, frozen=True):
@@ -90,7 +93,7 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     route: str = ""
     tick: int = 0
     clock_s: float | None = None
-    position_m: float | None = None
+    position_m: float | None = None  # without it, `timetable` and `ahead` count from the train
     speed_kmh: float | None = None  # negative while rolling backward
     power: int | None = None  # the displayed handles, on the train's scale
     brake: int | None = None
@@ -104,8 +107,10 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     stop_m: float | None = None  # negative past the mark
     cylinder_kpa: float | None = None
     pipe_kpa: float | None = None
+    reservoir_kpa: float | None = None
     current_a: float | None = None  # negative in dynamic brake
     lamps: int = 0
+    unknown_lamps: int = 0  # those of which a game says nothing. They are not in `lamps`
     fault: Fault = Fault.NONE
     hold: Hold | None = None
     controllers: tuple[ControllerState, ...] = ()
@@ -115,3 +120,13 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     timetable: tuple[Call, ...] = ()  # the next few stations
     ahead: tuple[Marker, ...] = ()
     couplers: Couplers | None = None
+    game: GameState | None = None  # None for our own train
+
+    @property
+    def two_state_lamps(self) -> int:
+        """For a lamp that cannot show "unknown". A dark door lamp means open doors, so there it is lit."""
+        return (
+            self.lamps
+            if self.game and self.game.loss
+            else self.lamps | self.unknown_lamps & Lamp.DOORS_CLOSED
+        )

@@ -6,17 +6,23 @@ from msgspec.structs import replace
 
 from bridge.cab.desk import Desk
 from bridge.cab.diagnosis import controller_states, holds
+from bridge.cab.seat import SteppedSeat
 from bridge.frame import CabFrame, Lamp
+from bridge.game_state import Watching
 from bridge.handles import Demand, Notches
 from bridge.holds import most_urgent
 from bridge.units import TICKS_PER_S
+
+# An analog lever that is given other notches may take this long to settle into one of them.
+RESCALING_TICKS = 15
 
 
 class Source(Protocol):
     """A train that the desk drives and the gauges follow."""
 
     @property
-    def notches(self) -> Notches: ...
+    def notches(self) -> Notches:
+        """A game's may change at any time."""
 
     @property
     def forces_emergency(self) -> bool:
@@ -38,11 +44,30 @@ class Cab:
         self.source, self.desk = source, Desk(source.notches)
         self.ticks = 0
         self.pressed: list[str] = []
+        self._had_driver, self._settled_tick = False, 0
 
     def start(self, source: Source) -> None:
         """Begins another run. The ticks count on, and the desk forgets no position."""
-        self.source = source
+        self.source, self._had_driver = source, False
         self.desk.restart(source.notches)
+
+    @property
+    def has_driver(self) -> bool:
+        """In this run, a person has moved a handle or pressed a stop button. Until then a game is watched."""
+        desk = self.desk
+        return (
+            self._had_driver or (desk.moved and self.ticks >= self._settled_tick) or desk.holds("emergency")
+        )
+
+    def _follow_notches(self) -> None:
+        """A lever that settles into its new notches has not been moved by anyone."""
+        desk = self.desk
+        self._had_driver = desk.moved = self.has_driver
+        if self.source.notches != desk.train:
+            levers = {seat: seat.notches for seat in desk.seats.values() if not isinstance(seat, SteppedSeat)}
+            desk.fit(self.source.notches)
+            if any(seat.notches != notches for seat, notches in levers.items()):
+                self._settled_tick = self.ticks + RESCALING_TICKS
 
     @property
     def time_s(self) -> float:
@@ -50,6 +75,7 @@ class Cab:
         return self.ticks / TICKS_PER_S
 
     def step(self) -> None:
+        self._follow_notches()
         self.ticks += 1
         desk, source = self.desk, self.source
         if (automatic := source.automatic_handles()) is not None:
@@ -60,14 +86,21 @@ class Cab:
             desk.require_power_off()
 
     def frame(self) -> CabFrame:
-        """The source's frame, with what the desk adds to it."""
+        """The source's frame, with what the desk adds to it. A desk that drives nothing holds nothing."""
         frame, desk = self.source.frame(), self.desk
-        sounds_horn = "horn" in self.pressed or desk.holds("horn")
+        lamps = frame.lamps | Lamp.HORN * ("horn" in self.pressed or desk.holds("horn"))
+        game, controllers = frame.game, controller_states(desk)
+        if game and game.watching is None and not self.has_driver:
+            game = replace(game, watching=Watching.UNMOVED)
+        if game and not game.uses_desk:
+            return replace(frame, tick=self.ticks, lamps=lamps, controllers=controllers, game=game)
+        emergency = Lamp.EMERGENCY * bool(game and desk.fault)  # a game may not say that it has it
         return replace(
             frame,
             tick=self.ticks,
-            lamps=frame.lamps | Lamp.HORN * sounds_horn | Lamp.INTERLOCK * desk.interlocked,
+            lamps=lamps | emergency | Lamp.INTERLOCK * desk.interlocked,
+            unknown_lamps=frame.unknown_lamps & ~emergency,
             fault=desk.fault or frame.fault,
             hold=most_urgent(frame.hold, *holds(desk, moving=bool(frame.speed_kmh))),
-            controllers=controller_states(desk),
+            controllers=controllers,
         )

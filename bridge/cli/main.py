@@ -19,6 +19,7 @@ COMMANDS = {
     "replay": "run a recording through the engine",
     "pace": "work out how to pass a station on time",
     "firmware": "export, build, flash and test a dashboard's firmware",
+    "plugin": "export the source of the plug-in for OpenBVE",
     "setup": "install the udev rules and, if asked, the service",
 }
 
@@ -30,7 +31,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"cabbridge {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        subparser = subparsers.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
         if words[:1] == [name]:  # the other commands' imports would only slow the start
             command = import_module(f"bridge.cli.{name}")
             command.add_arguments(subparser)

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from json import dumps
 from math import inf
 from pathlib import Path
 
@@ -11,10 +12,15 @@ from msgspec.structs import asdict
 
 from bridge.cab.cab import Cab
 from bridge.displays.cab_line import state_line
+from bridge.errors import UserError
 from bridge.simulation.engine import Engine
-from bridge.views.captions import penalty_text
+from bridge.views.captions import captions, penalty_text
 
 COLUMNS = "time_s,position_m,speed_kmh,power,brake,pressure,limit_kmh,reverser,conditions"
+GAME_COLUMNS = (
+    *("position_m", "speed_kmh", "power", "brake", "limit_kmh", "reverser"),
+    *("cylinder_kpa", "pipe_kpa", "current_a", "lamps", "fault"),
+)
 
 
 def add_result_options(parser: ArgumentParser) -> None:
@@ -77,3 +83,24 @@ def report(cab: Cab, engine: Engine, ticks: Iterable[None], arguments: Namespace
         print(json.encode(_summary(engine)).decode())
     if curve:
         curve.save(arguments.plot)
+
+
+def report_game(cab: Cab, ticks: Iterable[None], arguments: Namespace) -> None:
+    """A game's run has no judge. Its summary lists each notice that the cab showed."""
+    if arguments.plot:
+        raise UserError("--plot needs the whole route, which a game does not give. Plot the CSV instead.")
+    notices: list[dict[str, object]] = []
+    said = ""
+    if not (arguments.summary or arguments.frames):
+        print("time_s", *GAME_COLUMNS, sep=",")
+    for _ in ticks:
+        frame = cab.frame()
+        if arguments.frames:
+            sys.stdout.write(state_line(frame).decode())
+        elif not arguments.summary:
+            values = cab.time_s, *(getattr(frame, name) for name in GAME_COLUMNS)
+            print(*("" if value is None else f"{value:.9g}" for value in values), sep=",")
+        elif said != (said := captions(frame).notice) and said:
+            notices.append({"time_s": cab.time_s, "notice": said})
+    if arguments.summary:
+        print(dumps({"time_s": cab.time_s, "notices": notices}))  # ASCII, so a game's text stays text

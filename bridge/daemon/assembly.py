@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,11 +20,14 @@ from bridge.daemon.logbook import open_logbook
 from bridge.daemon.terminal_output import TerminalOutput
 from bridge.displays.kinds import display_kinds
 from bridge.errors import UserError
+from bridge.games.loading import load_game
+from bridge.games.setup import Endpoint, GameSetup
+from bridge.games.train import GameTrain
 from bridge.links.terminal import has_keyboard
 from bridge.links.wiring import Wanted, wire
 from bridge.loop import Loop
 from bridge.recording.writer import Recorder
-from bridge.simulation.engine import Engine
+from bridge.simulation.engine import Engine, Scenario
 from bridge.views.captions import totals_text
 
 log = logging.getLogger(__name__)
@@ -59,11 +63,23 @@ def _with_keyboard(ports: list[Wanted], catalogue: Catalogue, keys_are_emulated:
     return [*ports, Wanted(profile=keyboard)]
 
 
+class _Chosen(NamedTuple):
+    train: Engine | GameTrain
+    recorded: Scenario | GameSetup
+    endpoint: Endpoint = Endpoint()
+
+
+def _source(config: Config) -> _Chosen:
+    if config.game is None:
+        return _Chosen(Engine(scenario := load_scenario(config)), scenario)
+    setup, endpoint = load_game(config.game, config.games, emulating=bool(config.emulate))
+    return _Chosen(GameTrain(setup), setup, endpoint)
+
+
 def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = ()) -> None:
-    scenario, catalogue = load_scenario(config), load_catalogue(config)
+    source, catalogue = _source(config), load_catalogue(config)
     ports = _named_ports(config, catalogue)
-    engine = Engine(scenario)
-    cab, outputs = Cab(engine), [LogOutput(), *more_outputs]
+    cab, outputs = Cab(source.train), [LogOutput(), *more_outputs]
 
     with loop.stopped_by_signals(), open_logbook() as logbook:
         with ExitStack() as stack:
@@ -82,13 +98,20 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = ()) -> None
                 keys_are_emulated = emulation.types_keys
             ports = _with_keyboard(ports, catalogue, keys_are_emulated)
             if config.record:
-                recorder = stack.enter_context(closing(Recorder(Path(config.record), scenario)))
+                recorder = stack.enter_context(closing(Recorder(Path(config.record), source.recorded)))
             daemon = Daemon(cab, loop, outputs, recorder)
-            log.info("%s on %s", scenario.train.name, scenario.route.name)
+            if isinstance(source.recorded, Scenario):
+                log.info("%s on %s", source.recorded.train.name, source.recorded.route.name)
             connections = Connections(ports, catalogue, loop, daemon, discover=not config.controller)
             links.callback(connections.close)
             if has_screen():
                 outputs.append(stack.enter_context(closing(TerminalOutput(connections, logbook))))
+            if isinstance(source.train, GameTrain):  # first to hear of a move, and first to be closed
+                from bridge.daemon.game_output import GameOutput
+
+                game = GameOutput(source.train, source.endpoint, cab, loop, recorder)
+                outputs.insert(0, stack.enter_context(closing(game)))
             gc.freeze()  # so that no collection walks a long route in the middle of a tick
             daemon.run(connections, config.duration)
-        log.info("%s", totals_text(engine.judge.totals()))
+        if isinstance(source.train, Engine):
+            log.info("%s", totals_text(source.train.judge.totals()))

@@ -2,6 +2,8 @@
 
 import logging
 
+from msgspec.structs import replace
+
 from bridge.cab.cab import Cab
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import Profile
@@ -36,17 +38,20 @@ class LogOutput(Output):
 
     def __init__(self) -> None:
         self._subjects: object = None
-        self._said = ("", "")
+        self._said: tuple[str, ...] = ()
 
     def show(self, frame: CabFrame) -> None:
-        subjects = frame.hold, frame.hold and frame.controllers, frame.result, frame.totals
+        subjects = frame.hold, frame.hold and frame.controllers, frame.result, frame.totals, frame.game
         if subjects == self._subjects or (frame.tick < OPENING_TICKS and not frame.fault):
             return
-        notice, _, report = captions(frame)
-        for text in notice, report:
+        if frame.game:  # a game's own text may change many times a second, so it is for the screens only
+            frame = replace(frame, game=replace(frame.game, captions=("", "", "")))
+        notice, cue, report = captions(frame)
+        texts = (notice, cue if frame.game else "", report)
+        for text in texts:
             if text and text not in self._said:
                 log.info("%s", text)
-        self._subjects, self._said = subjects, (notice, report)
+        self._subjects, self._said = subjects, texts
 
 
 class Daemon:
@@ -99,13 +104,13 @@ class Daemon:
         def tick() -> None:
             self._now_s = now_s = self._loop.now_s()
             cab.step()
+            if self._recorder:
+                self._recorder.tick(cab.ticks)
             frame = cab.frame()
             for connection in connections.all:
                 connection.show(frame, now_s)
             for output in self._outputs:
                 output.show(frame)
-            if self._recorder:
-                self._recorder.tick(cab.ticks)
             connections.keep_open(now_s)
             if "quit" in cab.pressed:
                 self._loop.stop()

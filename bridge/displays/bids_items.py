@@ -1,5 +1,7 @@
 """The items that a BIDS board can read."""
 
+from msgspec.structs import replace
+
 from bridge.displays.readings import READINGS, Reading, reading
 from bridge.displays.settings import BidsSettings
 from bridge.frame import CabFrame
@@ -75,6 +77,8 @@ class BidsItems:
         return [slots.get(slot, _zero) for slot in range(number * count, (number + 1) * count)]
 
     def text(self, group: str, number: int, frame: CabFrame) -> str:
-        """Empty if there is no such item."""
+        """Empty if there is no such item. BIDS cannot say "unknown", so that goes out as 0."""
+        if frame.unknown_lamps:
+            frame = replace(frame, lamps=frame.two_state_lamps, unknown_lamps=0)
         values = [_decimal(read(frame), 1 if group == "E" else 0) for read in self._readings(group, number)]
         return "{}:{}:{}.{}".format(*values) if (group, number) == _CLOCK else "X".join(values)

@@ -27,7 +27,7 @@ def state_line(frame: CabFrame) -> bytes:
         f"{_field(frame.next_limit_kmh, 999)},{_field(frame.next_limit_m, 9999)},"
         f"{_field(frame.stop_m, 99999, 10, -9999)},"
         f"{_field(frame.cylinder_kpa, 999)},{_field(frame.pipe_kpa, 999)},"
-        f"{_field(frame.current_a and abs(frame.current_a), 999)},{frame.lamps},{frame.fault:d},"
+        f"{_field(frame.current_a and abs(frame.current_a), 999)},{frame.two_state_lamps},{frame.fault:d},"
         f"{_field(frame.permitted_kmh, 999)},{_field(frame.braking_m, 9999)},"
     )
     if (couplers := frame.couplers) is None:

@@ -26,7 +26,7 @@ def _flash(frame: CabFrame) -> bool:
 
 def _door_lamp(frame: CabFrame) -> bool:
     """Every model that has only lamps has this one, so its flashing is the sign of a fault."""
-    return _flash(frame) if frame.fault else bool(frame.lamps & Lamp.DOORS_CLOSED)
+    return _flash(frame) if frame.fault else bool(frame.two_state_lamps & Lamp.DOORS_CLOSED)
 
 
 def _three_digits(kmh: float | None) -> int | None:

@@ -55,7 +55,10 @@ def _field(expression: str, spec: str) -> Callable[[CabFrame], str]:
         read, write = reading(expression), _format(spec)
     except ValueError as error:
         raise ValueError(f"in the field {{{expression:.40}{spec and ':'}{spec:.40}}}, {error}") from None
-    return lambda frame: write(read(frame))
+    if _NUMBER.fullmatch(spec):
+        return lambda frame: write(read(frame))
+    blank = " " * len(write(0))  # the word for 0 would claim to know what a game has not said
+    return lambda frame: blank if (value := read(frame)) is None and frame.game else write(value)
 
 
 def line_writer(line: str) -> Callable[[CabFrame], str]:

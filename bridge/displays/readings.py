@@ -9,12 +9,12 @@ from bridge.frame import LAMP_BITS, CabFrame, Lamp
 Reading = Callable[[CabFrame], float | None]
 
 DAY_MS = 86_400_000
-# No train model has a compressor, and a needle at zero would look like a failure.
+# None of our own trains has a compressor, and a needle at zero would look like a failure.
 MAIN_RESERVOIR_KPA = 780
 
 
 def _lamp(bit: int) -> Reading:
-    return lambda frame: bool(frame.lamps & bit)
+    return lambda frame: None if frame.unknown_lamps & bit else bool(frame.lamps & bit)
 
 
 def _clock(unit_ms: int, count: int) -> Reading:
@@ -42,7 +42,7 @@ READINGS: dict[str, Reading] = {
     "reverser": lambda frame: frame.reverser,
     "cylinder": lambda frame: frame.cylinder_kpa,
     "pipe": lambda frame: frame.pipe_kpa,
-    "reservoir": lambda frame: MAIN_RESERVOIR_KPA,
+    "reservoir": lambda frame: frame.reservoir_kpa if frame.game else MAIN_RESERVOIR_KPA,
     "current": lambda frame: frame.current_a,
     "draft": lambda frame: frame.couplers.peak_draft_kn if frame.couplers else None,
     "buff": lambda frame: frame.couplers.peak_buff_kn if frame.couplers else None,

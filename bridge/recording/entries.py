@@ -5,15 +5,18 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from bridge.controllers.profile import Profile
+from bridge.game_state import Trouble
+from bridge.games.setup import GameSetup
 from bridge.simulation.engine import Scenario
 
 Tick = Annotated[int, Meta(ge=0)]
 Hex = Annotated[str, Meta(pattern=r"^([0-9a-f]{2})*\Z")]
 
 
-class Header(Struct, frozen=True, tag="cabbridge recording"):
+class Header(Struct, frozen=True, tag="cabbridge recording", omit_defaults=True):
     format: int
-    scenario: Scenario
+    scenario: Scenario | None = None
+    game: GameSetup | None = None
 
 
 class Connect(Struct, frozen=True, tag="connect"):
@@ -44,6 +47,19 @@ class Disconnect(Struct, frozen=True, tag="disconnect"):
     why: str
 
 
+class FromGame(Struct, frozen=True, tag="game", omit_defaults=True):
+    """A datagram, an HTTP reply or a piece of a stream. Text stays text, for its owner to read."""
+
+    tick: Tick
+    text: str = ""
+    data: Hex = ""
+
+
+class GameLost(Struct, frozen=True, tag="game lost"):
+    tick: Tick
+    trouble: Trouble
+
+
 class Progress(Struct, frozen=True, tag="progress", omit_defaults=True):
     """Written four times a second, so that a recording cut short still says how far the run got."""
 
@@ -51,4 +67,4 @@ class Progress(Struct, frozen=True, tag="progress", omit_defaults=True):
     end: bool = False
 
 
-Entry = Connect | Input | Recall | Disconnect | Progress
+Entry = Connect | Input | Recall | Disconnect | FromGame | GameLost | Progress

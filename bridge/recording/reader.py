@@ -1,6 +1,7 @@
 """Reads a recording a line at a time, and plays it into a cab."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,8 +10,21 @@ import msgspec
 from bridge.cab.cab import Cab
 from bridge.errors import UserError
 from bridge.files.reading import MEGABYTE, check_format_version
-from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress, Recall
+from bridge.game_state import GameError
+from bridge.games.train import GameTrain
+from bridge.recording.entries import (
+    Connect,
+    Disconnect,
+    Entry,
+    FromGame,
+    GameLost,
+    Header,
+    Input,
+    Progress,
+    Recall,
+)
 from bridge.recording.writer import FLUSH_EVERY_TICKS
+from bridge.simulation.engine import Engine
 
 MAX_HEADER_BYTES = 64 * MEGABYTE  # it holds the whole route
 MAX_ENTRY_BYTES = MEGABYTE
@@ -19,6 +33,14 @@ _DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 class _Version(msgspec.Struct, tag="cabbridge recording"):
     format: int
+
+
+def _source(header: Header) -> Engine | GameTrain:
+    if header.scenario:
+        return Engine(header.scenario)
+    if header.game is None:
+        raise ValueError("it names neither a train nor a game")
+    return GameTrain(header.game)
 
 
 class Recording:
@@ -30,8 +52,10 @@ class Recording:
         line = file.readline(MAX_HEADER_BYTES).removeprefix(b"\xef\xbb\xbf")
         try:
             check_format_version(msgspec.json.decode(line, type=_Version).format, path)
-            self.scenario = msgspec.json.decode(line, type=Header).scenario
-        except _DAMAGE as error:
+            header = msgspec.json.decode(line, type=Header)
+            self.scenario = header.scenario
+            self.source = _source(header)
+        except (*_DAMAGE, ValueError) as error:
             raise UserError(
                 f"{path} does not start as a recording does ({error}). Make one with run --record."
             ) from error
@@ -72,6 +96,11 @@ class Recording:
                 cab.desk.recall(entry.controller, bytes.fromhex(entry.data))
             elif isinstance(entry, Disconnect):
                 cab.desk.disconnect(entry.controller, entry.why)
+            elif isinstance(entry, FromGame) and isinstance(cab.source, GameTrain):
+                with suppress(GameError):  # the loss that it led to is the next entry
+                    cab.source.hear(entry.text.encode() + bytes.fromhex(entry.data))
+            elif isinstance(entry, GameLost) and isinstance(cab.source, GameTrain):
+                cab.source.lose(entry.trouble)
 
 
 def open_recording(path: Path) -> BinaryIO:

@@ -12,7 +12,19 @@ from msgspec.structs import replace
 from bridge.controllers.profile import Profile
 from bridge.errors import UserError, printable
 from bridge.files.reading import FORMAT_VERSION
-from bridge.recording.entries import Connect, Disconnect, Entry, Header, Input, Progress, Recall
+from bridge.game_state import Trouble
+from bridge.games.setup import GameSetup
+from bridge.recording.entries import (
+    Connect,
+    Disconnect,
+    Entry,
+    FromGame,
+    GameLost,
+    Header,
+    Input,
+    Progress,
+    Recall,
+)
 from bridge.simulation.engine import Scenario
 
 log = logging.getLogger(__name__)
@@ -33,7 +45,7 @@ def _set_aside(path: Path) -> None:
 
 
 class Recorder:
-    def __init__(self, path: Path, scenario: Scenario) -> None:
+    def __init__(self, path: Path, source: Scenario | GameSetup) -> None:
         try:
             _set_aside(path)
             # A pipe with no reader would otherwise hold us here for ever.
@@ -45,7 +57,12 @@ class Recorder:
         self._entries: list[Entry] = []
         self._batches: SimpleQueue[bytes | None] = SimpleQueue()
         self._encoder = json.Encoder()
-        self._batches.put(self._encoder.encode_lines([Header(FORMAT_VERSION, scenario)]))
+        header = (
+            Header(FORMAT_VERSION, game=source)
+            if isinstance(source, GameSetup)
+            else Header(FORMAT_VERSION, source)
+        )
+        self._batches.put(self._encoder.encode_lines([header]))
         self._writer = Thread(target=self._write_out, daemon=True)
         self._writer.start()
 
@@ -77,6 +94,16 @@ class Recorder:
 
     def disconnect(self, ticks: int, name: str, why: str) -> None:
         self._entries.append(Disconnect(ticks, name, why))
+
+    def hear_game(self, message: bytes) -> None:
+        text = message.decode(errors="surrogateescape")
+        is_text = text.replace("\n", "").replace("\r", "").replace("\t", "").isprintable()
+        self._entries.append(
+            FromGame(self._ticks, text) if is_text else FromGame(self._ticks, data=message.hex())
+        )
+
+    def lose_game(self, trouble: Trouble) -> None:
+        self._entries.append(GameLost(self._ticks, trouble))
 
     def tick(self, ticks: int) -> None:
         self._ticks = ticks

@@ -28,6 +28,7 @@ LAMPS = {
     Lamp.INTERLOCK: ("LOCK", "yellow"),
     Lamp.HORN: ("HORN", "cyan"),
 }
+OWN_TRAIN_FUNCTIONS = ("doors", "acknowledge", "pause")
 KEY_GROUPS = {
     "drive": ("toward_power", "toward_brake"),
     "power +/-/off": ("power_up", "power_down", "power_off"),
@@ -68,17 +69,20 @@ def _figures(frame: CabFrame) -> Table:
     limits.add_column(style="dim")
     limits.add_column(no_wrap=True)
     atc = f"  ATC {frame.atc_kmh:.0f}" if frame.atc_kmh is not None else ""
-    limits.add_row("Limit", _line((_kmh(frame.limit_kmh), "bold red"), atc))
+    limit = _figure(frame.limit_kmh) if frame.game else _kmh(frame.limit_kmh)  # a game may just not say
+    limits.add_row("Limit", _line((limit, "bold red"), atc))
     coming = (
-        ""
+        _figure(frame.next_limit_kmh)
         if frame.next_limit_m is None
         else f"{_kmh(frame.next_limit_kmh)} in {distance_text(frame.next_limit_m)}"
     )
-    limits.add_row("Next", coming or "-")
+    limits.add_row("Next", coming)
     braking = f", braking {distance_text(frame.braking_m)}" if frame.braking_m else ""
     limits.add_row("Permitted", "-" if frame.permitted_kmh is None else f"{frame.permitted_kmh:.0f}{braking}")
 
-    stop = Group(Text("No stop ahead", "dim"))
+    stop = Group(Text("Stop -" if frame.game else "No stop ahead", "dim"))
+    if frame.stop_m is not None:
+        stop = Group(Text("Stop", "dim"), _line((distance_text(frame.stop_m), "bold cyan")))
     if call := next(iter(frame.timetable), None):
         due = "" if call.arrive_s is None else f" {clock_text(call.arrive_s)}"
         stop = Group(
@@ -127,10 +131,13 @@ def _gauges(frame: CabFrame, width: int) -> Table:
 def _lamps(frame: CabFrame) -> Text:
     lamps = _line()
     for bit, (label, colour) in LAMPS.items():
-        lamps.append(f" {label} ", f"bold black on {colour}" if frame.lamps & bit else "grey42 on grey15")
+        if frame.unknown_lamps & bit:
+            lamps.append(f" {label}?", "grey35")
+        else:
+            lamps.append(f" {label} ", f"bold black on {colour}" if frame.lamps & bit else "grey42 on grey15")
         lamps.append(" ")
     if signal := next((marker for marker in frame.ahead if marker.kind == "signal"), None):
-        colour = "green" if signal.kmh is None else "yellow" if signal.kmh else "red"
+        colour = "yellow" if signal.kmh or signal.caution else "green" if signal.kmh is None else "red"
         aspect = f"{signal.kmh:.0f} " if signal.kmh else ""
         lamps.append_text(
             _line((f" ● {aspect}", colour), distance_text(signal.position_m - (frame.position_m or 0)))
@@ -166,7 +173,10 @@ def _handles(frame: CabFrame, name: str) -> str:
 def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     frame, width = screen.frame, max(min(size.width, MAX_WIDTH), 50)
     inside = width - 4
-    keys = _keys(screen.keys, width)
+    keys = _keys(
+        {key: does for key, does in screen.keys.items() if not (frame.game and does in OWN_TRAIN_FUNCTIONS)},
+        width,
+    )
     spare_rows = size.height - CAB_ROWS - len(screen.devices) - bool(screen.note) - len(keys)
     strip = coupler_strip(frame.couplers, inside) if frame.couplers and spare_rows >= STRIP_ROWS else Text()
     parts: list[RenderableType] = [_figures(frame), Text(), _gauges(frame, inside), strip, _lamps(frame)]

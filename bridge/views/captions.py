@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from bridge.frame import CabFrame, Pacing
+from bridge.frame import CabFrame, Fault, Pacing
+from bridge.game_state import GameState
 from bridge.results import Pass, Penalty, Result, Totals, is_on_time
 from bridge.units import clock_text
+from bridge.views.game_notices import game_cue, game_notice
 from bridge.views.notices import notice
 
 
@@ -59,7 +61,17 @@ def _cue(pacing: Pacing) -> str:
     }[pacing.advice]
 
 
+def _of_game(frame: CabFrame, game: GameState) -> Captions:
+    """A controller's fault comes before the game's troubles, as it does in the fault code."""
+    of_desk, (own_notice, own_cue, own_report) = notice(frame), game.captions
+    desk_is_faulted = frame.fault not in (Fault.NONE, Fault.GAME_LOST)
+    urgent = (desk_is_faulted and of_desk) or game_notice(frame, game)
+    return Captions(urgent or of_desk or own_notice, own_cue or game_cue(game), own_report)
+
+
 def captions(frame: CabFrame) -> Captions:
+    if frame.game:
+        return _of_game(frame, frame.game)
     report = [result_text(frame.result)] if frame.result else []
     report += [totals_text(frame.totals)] if frame.totals else []
     return Captions(notice(frame), _cue(frame.pacing) if frame.pacing else "", ". ".join(report))

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import pyte
 import pytest
 
+from tests.games.stand_ins import OpenGame, running
 from tests.rig import Daemon, wait_for
 
 
@@ -83,3 +84,10 @@ def test_it_restores_the_terminal_on_any_exit(ending):
         assert b"\x1b[?1049l" in terminal.output
         wait_for(lambda: termios.tcgetattr(terminal.port)[:4] == terminal.modes[:4], "the terminal's modes")
         assert process.returncode == (-9 if ending == signal.SIGKILL else 0)
+
+
+def test_what_a_game_does_not_say_is_blank_and_its_text_stays_text():
+    state = {"train": {"name": "[red]x"}, "notice": "\x1b[2J駅", "stop_m": 250}
+    with running(OpenGame(**state)) as game, cab("--game", game.spec()) as (terminal, _):
+        terminal.shows("[red]x", "\\x1b[2J駅", "Limit     -", "DOORS?", "250 m", "- kPa")
+        assert "No stop" not in terminal.text()

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from bridge.frame import LAMP_BITS
+from tests.games.stand_ins import OpenGame, running
 from tests.rig import wait_for
 from tests.web.rig import Viewer, panel
 
@@ -202,3 +203,21 @@ def test_a_page_from_elsewhere_cannot_open_the_stream(page, tmp_path):
         for url, allowed in (process.url, True), (stranger.as_uri(), False):
             page.goto(url)
             assert page.evaluate(opens, f"ws://127.0.0.1:{process.port}/frames") is allowed
+
+
+def test_what_a_game_does_not_say_is_blank_and_its_text_stays_text(page):
+    state = {"train": {"name": "<b id=x>"}, "notice": "<img id=x>", "stop_m": 250}
+    with running(OpenGame(**state)) as game, panel("--game", game.spec()) as process:
+        show(page, process)
+        page.get_by_text("<img id=x>").wait_for()
+        assert page.locator("#x").count() == 0
+        assert page.text_content("#speed .digits") == "72"
+        assert page.locator(".needle:not(.off)").count() == 1
+        assert page.locator(".lamp.unknown[data-lamp=doors_closed]").count() == 1
+        assert not re.search("null|NaN|undefined|00:00|No stop", page.text_content("#panel"))
+        game.stalled = True
+        page.wait_for_selector("body.fault")
+        assert (page.text_content("#speed .digits"), page.locator(".needle:not(.off)").count()) == (
+            "\N{EN DASH}",
+            0,
+        )

@@ -48,6 +48,12 @@ export function turn(element, degrees) {
   element.style.transform = `rotate(${degrees.toFixed(2)}deg)`;
 }
 
+// A needle with no reading is not drawn: at rest it would say zero.
+export function point(needle, scale, value) {
+  needle.classList.toggle("off", value === null);
+  turn(needle, scale.angle(value ?? 0));
+}
+
 export class Scale {
   constructor(lowest, highest, step, sweepDegrees) {
     Object.assign(this, { lowest, highest, step, sweepDegrees });

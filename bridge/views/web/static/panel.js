@@ -52,7 +52,7 @@ function draw() {
   const frame = undrawn;
   undrawn = null;
   if (!frame) return;
-  const train = JSON.stringify(frame.train);
+  const train = JSON.stringify([frame.train, Boolean(frame.couplers)]);
   if (train !== builtFor) build(frame);
   builtFor = train;
   for (const show of shows) show(frame);

@@ -1,6 +1,6 @@
 // Motor current. With a dynamic brake, zero is at the top and braking reads to the left.
 
-import { Scale, arc, face, hub, japanese, label, layer, turn } from "../dial.js";
+import { Scale, arc, face, hub, japanese, label, layer, point } from "../dial.js";
 import { setText, svg } from "../elements.js";
 import { roundStep, whole } from "../figures.js";
 
@@ -37,7 +37,7 @@ export function ammeter(root, train) {
   return (frame) => {
     // A frame does not say how much a train can draw, so the scale grows if it must.
     if (Math.abs(frame.current_a) > scale.highest) build(Math.abs(frame.current_a));
-    turn(needle, scale.angle(frame.current_a));
+    point(needle, scale, frame.current_a);
     setText(figure, whole(frame.current_a));
   };
 }

@@ -21,6 +21,9 @@ export function clock(root) {
     hub(5),
   );
   return (frame) => {
-    for (const [hand, periodS] of hands) turn(hand, ((Math.floor(frame.clock_s) % periodS) / periodS) * 360);
+    for (const [hand, periodS] of hands) {
+      hand.classList.toggle("off", frame.clock_s === null);
+      turn(hand, ((Math.floor(frame.clock_s) % periodS) / periodS) * 360);
+    }
   };
 }

@@ -38,6 +38,6 @@ export function power(root, { notches }) {
   const reverser = root.appendChild(html("div", { class: "reverser live" }));
   return (frame) => {
     show(frame.power);
-    setText(reverser, REVERSER[frame.reverser]);
+    setText(reverser, REVERSER[frame.reverser] ?? "–");
   };
 }

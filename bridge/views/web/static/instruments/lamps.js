@@ -23,7 +23,10 @@ export function lamps(root) {
   const row = Object.entries(LAMPS).map(([name, [, ...look]]) => [name, add(name, ...look)]);
   const fault = add("fault", "red", "故障", "Fault");
   return (frame) => {
-    for (const [name, lamp] of row) lamp.classList.toggle("lit", isLit(frame, name));
+    for (const [name, lamp] of row) {
+      lamp.classList.toggle("lit", isLit(frame, name));
+      lamp.classList.toggle("unknown", (frame.unknown_lamps & LAMPS[name][0]) !== 0);
+    }
     fault.classList.toggle("lit", frame.fault !== 0);
   };
 }

@@ -28,14 +28,15 @@ export function line(root, train) {
     const width = lineside.clear();
     const perMetre = Math.max(width - HEAD_X - RIGHT_MARGIN, 1) / reachM;
     const x = (aheadM) => HEAD_X + aheadM * perMetre;
+    const positionM = frame.position_m ?? 0; // without one, a game counts from the train
     // Farthest first, so that what is nearer stands in front.
     const inSight = (things) =>
       things
-        .map((thing) => [thing, x(thing.position_m - frame.position_m)])
+        .map((thing) => [thing, x(thing.position_m - positionM)])
         .filter(([, at]) => at < width)
         .reverse();
 
-    lineside.track(width, frame.position_m * perMetre);
+    lineside.track(width, positionM * perMetre);
     const postM = roundStep(Math.max(stepM, LEAST_POST_PITCH / perMetre));
     for (let metres = postM; metres <= reachM; metres += postM) {
       lineside.post(x(metres), metres < 1000 ? `${metres} m` : `${metres / 1000} km`);
@@ -43,7 +44,7 @@ export function line(root, train) {
     if (frame.braking_m) lineside.brakingDistance(HEAD_X, x(frame.braking_m));
     let freeUpTo = width;
     for (const [call, at] of inSight(frame.timetable)) freeUpTo = lineside.station(at, call, freeUpTo);
-    for (const [marker, at] of inSight(frame.ahead)) lineside[marker.kind](at, marker.kmh);
+    for (const [marker, at] of inSight(frame.ahead)) lineside[marker.kind](at, marker.kmh, marker.caution);
     if (frame.couplers) lineside.locomotive(HEAD_X);
     else lineside.railcar(HEAD_X);
   };

@@ -9,7 +9,8 @@ const [WHITE, GREY, DARK, BLACK] = ["#eef2f4", "#87939d", "#39434c", "#05070a"];
 const [RED, YELLOW, GREEN, ORANGE, BLUE] = ["#ff4438", "#ffc21f", "#35e87a", "#ff8a1e", "#4cc3ff"];
 
 // Japanese aspects, top lamp first: stop, restricted, caution, reduced speed and clear.
-function aspect(kmh) {
+function aspect(kmh, caution) {
+  if (caution) return [YELLOW, DARK, DARK];
   if (kmh === null) return [DARK, DARK, GREEN];
   if (kmh === 0) return [DARK, RED, DARK];
   if (kmh <= 25) return [YELLOW, DARK, YELLOW];
@@ -93,11 +94,11 @@ export class Lineside {
     return left;
   }
 
-  signal(x, kmh) {
+  signal(x, kmh, caution) {
     this.box(GREY, x - 0.75, 50, 1.5, RAIL_Y - 50);
     this.shape(GREY, `M${x - 7.5} 26.5a7.5 7.5 0 0 1 15 0v20a7.5 7.5 0 0 1-15 0z`);
     this.shape(BLACK, `M${x - 6.5} 26.5a6.5 6.5 0 0 1 13 0v20a6.5 6.5 0 0 1-13 0z`);
-    aspect(kmh).forEach((colour, index) =>
+    aspect(kmh, caution).forEach((colour, index) =>
       this.shape(colour, `M${x - 4.3} ${26.5 + index * 10}a4.3 4.3 0 1 0 0-.01z`),
     );
   }

@@ -1,6 +1,6 @@
 // The duplex air gauge: brake cylinder in red, brake pipe in white.
 
-import { Scale, face, hub, japanese, label, layer, turn } from "../dial.js";
+import { Scale, face, hub, japanese, label, layer, point } from "../dial.js";
 import { setText } from "../elements.js";
 import { whole } from "../figures.js";
 
@@ -24,8 +24,8 @@ export function pressure(root) {
     hub(11),
   );
   return (frame) => {
-    turn(cylinder, scale.angle(frame.cylinder_kpa));
-    turn(pipe, scale.angle(frame.pipe_kpa));
+    point(cylinder, scale, frame.cylinder_kpa);
+    point(pipe, scale, frame.pipe_kpa);
     setText(cylinderFigure, whole(frame.cylinder_kpa));
     setText(pipeFigure, whole(frame.pipe_kpa));
   };

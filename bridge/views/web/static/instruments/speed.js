@@ -1,6 +1,6 @@
 // The speedometer, inside a ring of ATC lamps.
 
-import { Scale, arc, face, hub, japanese, label, layer, turn } from "../dial.js";
+import { Scale, arc, face, hub, japanese, label, layer, point, turn } from "../dial.js";
 import { setAttribute, setText, svg } from "../elements.js";
 import { roundStep, whole } from "../figures.js";
 import { isLit } from "./lamps.js";
@@ -60,8 +60,8 @@ export function speed(root, train) {
   }
 
   return (frame) => {
-    const kmh = Math.abs(frame.speed_kmh);
-    turn(needle, scale.angle(kmh));
+    const kmh = frame.speed_kmh && Math.abs(frame.speed_kmh);
+    point(needle, scale, kmh);
     mark(atc, frame.atc_kmh);
     mark(limit, frame.limit_kmh);
     band(forbidden, frame.limit_kmh, null);

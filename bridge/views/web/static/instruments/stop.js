@@ -7,9 +7,10 @@ import { clamp, clockParts, distance } from "../figures.js";
 const APPROACH_M = 400;
 const MARK_PERCENT = 80;
 
-function stopName({ stop_m, timetable }) {
-  if (stop_m === null) return "No stop ahead";
-  return timetable.find((call) => call.stops)?.name ?? `Beyond ${timetable[timetable.length - 1].name}`;
+function stopName({ stop_m, timetable, game }) {
+  if (stop_m === null) return game ? "–" : "No stop ahead";
+  const last = timetable[timetable.length - 1];
+  return timetable.find((call) => call.stops)?.name ?? (last ? `Beyond ${last.name}` : "–");
 }
 
 export function stop(root) {
@@ -29,7 +30,7 @@ export function stop(root) {
   return (frame) => {
     const metres = frame.stop_m;
     const [figureText, unitText] = metres === null ? ["–", ""] : distance(metres);
-    setText(time, clockParts(frame.clock_s).join(":"));
+    setText(time, frame.clock_s === null ? "–" : clockParts(frame.clock_s).join(":"));
     setText(station, stopName(frame));
     setText(figure, figureText);
     setText(unit, unitText);
