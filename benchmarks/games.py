@@ -34,9 +34,7 @@ def needle() -> None:
         estimated.append(estimator.at(tick))
     held = [speeds[tick - tick % 30] for tick in range(len(speeds))]
     ours, theirs = (dist(each, speeds) / len(speeds) ** 0.5 for each in (estimated, held))
-    print(
-        f"Yamanote at 2 Hz, RMS km/h: needle {ours:.3f}, last sample {theirs:.3f}, ratio {ours / theirs:.2f}\n"
-    )
+    print(f"Yamanote at 2 Hz, RMS km/h: needle {ours:.3f}, held {theirs:.3f}, ratio {ours / theirs:.2f}\n")
 
 
 def _start(stack: ExitStack, command: list[str]) -> subprocess.Popen:

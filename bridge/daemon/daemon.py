@@ -89,6 +89,8 @@ class Daemon:
         self._desk.absences[name] = why
 
     def _tell_dashboards(self) -> None:
+        if not self._dashboards:
+            return
         handles = self._desk.handles()
         for connection in self._dashboards:
             connection.moved(handles, self._now_s)

@@ -1,6 +1,7 @@
 """Sends the desk's handles to a game, and brakes its train on leaving."""
 
 import logging
+from functools import lru_cache
 from math import ceil, inf
 from select import select
 from time import monotonic
@@ -24,6 +25,11 @@ LINGER_S = 0.3
 LONGEST_LEAVING_S = 2.0
 
 
+@lru_cache(maxsize=1024)
+def _in_whole_notches(demand: Demand) -> Demand:
+    return Demand(demand.power, ceil(demand.brake), demand.reverser)
+
+
 class GameOutput(Output):
     """To leave a game while the daemon runs on: call `leave`, and keep showing it frames until `has_left`."""
 
@@ -42,8 +48,7 @@ class GameOutput(Output):
             return self._driven and Demand(0, train.notches.emergency, self._driven.reverser)
         if train.watching or not self._cab.has_driver:
             return None
-        demand = self._cab.desk.demand(train.notches)
-        self._driven = Demand(demand.power, ceil(demand.brake), demand.reverser)
+        self._driven = _in_whole_notches(self._cab.desk.settled_demand(train.notches))
         return self._driven
 
     def follow(self) -> None:

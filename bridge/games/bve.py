@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -27,6 +28,12 @@ _PANEL_LIMITS: tuple[PanelReading, ...] = ("limit", "atc", "next_limit")
 class BveSettings(GameSettings, frozen=True, kw_only=True):
     reply_port: Port = 14147
     panel: dict[PanelReading, Annotated[int, Meta(ge=0, le=1023)]] = {}  # the add-on's slot for each
+
+
+@lru_cache(maxsize=1024)
+def _handle_requests(demand: Demand, prefix: bytes) -> tuple[bytes, ...]:
+    words = f"TRB{demand.brake}", f"TRR{'RNF'[demand.reverser + 1]}", f"TRP{demand.power}"
+    return tuple(prefix + word.encode() for word in words)
 
 
 class Bve(Dialogue[BveSettings]):
@@ -115,6 +122,5 @@ class Bve(Dialogue[BveSettings]):
         if demand != self._commanded or self._repeat.take(now_s):
             self._commanded = demand
             self._repeat.restart(now_s)
-            words = f"TRB{demand.brake}", f"TRR{'RNF'[demand.reverser + 1]}", f"TRP{demand.power}"
-            self._commands = deque(self._prefix + word.encode() for word in words)
+            self._commands = deque(_handle_requests(demand, self._prefix))
         return self._commands.popleft() if self._commands else b""

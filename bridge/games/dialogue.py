@@ -1,6 +1,6 @@
 """What every game's module offers, and what they share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import ceil, inf
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -121,21 +121,6 @@ class Pace:
 
     def restart(self, now_s: float) -> None:
         self._due_s = now_s + self._interval_s
-
-
-class SentLevers:
-    """Levers are written only when they change, so that the game's own keys still work."""
-
-    def __init__(self) -> None:
-        self.values: dict[str, float] = {}
-        self._in_emergency = False
-
-    def due(self, targets: Mapping[str, float], in_emergency: bool) -> Iterator[tuple[str, float]]:
-        """Those that the game has yet to be sent. The caller notes in `values` each one that it sends."""
-        if in_emergency and not self._in_emergency:
-            self.values.clear()  # the game's own keys may have put power on since it was last written
-        self._in_emergency = in_emergency
-        return ((at, value) for at, value in targets.items() if self.values.get(at) != value)
 
 
 def number(value: object, factor: float = 1) -> float | None:

@@ -9,7 +9,8 @@ from msgspec import Meta, Struct, json
 
 from bridge.frame import Lamp
 from bridge.game_state import Cause, GameError, Trouble
-from bridge.games.dialogue import Dialogue, SentLevers, Telemetry, decimal, is_lit, negated, notch_at, number
+from bridge.games.dialogue import Dialogue, Telemetry, decimal, is_lit, negated, notch_at, number
+from bridge.games.levers import SentLevers
 from bridge.games.messages import HttpReply, http_request, parse_json
 from bridge.games.setup import GameSettings, GameSetup
 from bridge.handles import Demand, Notches
@@ -112,7 +113,7 @@ class OpenRails(Dialogue[OpenRailsSettings]):
         self._readings: dict[str, Any] = {}
         self._polls = cycle((MONITOR, DRIVING, CONTROLS, DRIVING))
         self._turn_s = self._polled_s = -inf  # when the next call is due, and when the last poll went
-        self._sent = SentLevers()
+        self._sent = SentLevers(self.settings.notches, self._targets)
 
     def hear(self, data: bytes) -> Telemetry | Trouble | None:
         reply = HttpReply.unpack(data)
@@ -159,18 +160,20 @@ class OpenRails(Dialogue[OpenRailsSettings]):
         self._polled_s = now_s
         return http_request("GET", next(self._polls))
 
-    def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        if demand is None:
-            return b""
-        in_emergency = demand.brake > notches.brake
+    def _targets(self, demand: Demand) -> dict[str, float]:
+        notches = self.settings.notches
+        service = self.settings.full_service * demand.brake / notches.brake
         targets = {
-            "TRAIN_BRAKE": 1.0 if in_emergency else self.settings.full_service * demand.brake / notches.brake,
+            "TRAIN_BRAKE": 1.0 if demand.brake > notches.brake else service,
             "DIRECTION": float(demand.reverser),
             "THROTTLE": max(demand.power, 0) / notches.power,
         }
         if notches.dynamic:
             targets["DYNAMIC_BRAKE"] = max(-demand.power, 0) / notches.dynamic
-        due = dict(self._sent.due(targets, in_emergency))
+        return targets
+
+    def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
+        due, in_emergency = dict(self._sent.due(demand, notches)), demand and demand.brake > notches.brake
         may_borrow_s = 0 if self._is_starved(now_s) else BORROW_S
         if not due or (now_s < self._turn_s - may_borrow_s and not in_emergency):
             return b""

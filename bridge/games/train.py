@@ -63,16 +63,12 @@ class GameTrain:
         self.telemetry, self._needle = Telemetry(), SpeedNeedle()
         self.loss: Trouble | None = Trouble(Cause.CONNECTING)
         self._excuse: Trouble | None = None  # the last thing to go wrong since a sound message
-        self._info = TrainInfo("", self._settings.notches, self._settings.top_speed_kmh, 0, 0)
+        self.notches = self._settings.notches  # they outlast a loss, so that none rescales the desk
+        self.watching = self._why_watching()
+        self._info = TrainInfo("", self.notches, self._settings.top_speed_kmh, 0, 0)
         self._frame: CabFrame | None = None
 
-    @property
-    def notches(self) -> Notches:
-        """They outlast a loss, so that the desk is not rescaled by each one."""
-        return self._info.notches
-
-    @property
-    def watching(self) -> Watching | None:
+    def _why_watching(self) -> Watching | None:
         if self.setup.emulating:
             return Watching.EMULATING
         if not (self._settings.handles and self.dialogue.takes_handles):
@@ -109,6 +105,7 @@ class GameTrain:
 
     def _blank(self, trouble: Trouble) -> None:
         self.loss, self.telemetry, self._needle, self._frame = trouble, Telemetry(), SpeedNeedle(), None
+        self.watching = self._why_watching()
 
     def _take(self, news: Telemetry) -> None:
         if news.clock_s != self.telemetry.clock_s or news.clock_s is None:
@@ -118,9 +115,11 @@ class GameTrain:
         if news.speed_is_new or news.paused:
             self._needle.take(self.ticks + 1, news.speed_kmh)  # so that the next frame has it exactly
         self.loss, self.telemetry, self._frame = None, news, None
+        self.watching = self._why_watching()
+        self.notches = news.notches or (self._settings.notches if self.dialogue.needs_map else self.notches)
         self._info = TrainInfo(
             news.train[:MAX_NAME_CHARACTERS],
-            news.notches or (self._settings.notches if self.dialogue.needs_map else self.notches),
+            self.notches,
             news.top_speed_kmh or self._settings.top_speed_kmh,
             news.cars,
             news.length_m,

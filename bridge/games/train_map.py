@@ -76,8 +76,10 @@ class TrainMap(Table, frozen=True, kw_only=True):
         dynamic = self.levers.get("dynamic")
         return Notches(power.count("P"), brake.count("B"), dynamic.count("D") if dynamic else 0)
 
-    def targets(self, demand: Demand, notches: Notches) -> dict[str, float]:
+    def targets(self, demand: Demand) -> dict[str, float]:
         """Where each lever belongs, the brake first. A lever with no emergency gets its strongest notch."""
+        notches = self.notches
+        assert notches
         power, brake = power_label(max(demand.power, 0)), brake_label(int(demand.brake), notches)
         names: dict[LeverRole, str] = {
             "brake": brake,

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from bridge.files.places import config_folder
 from bridge.game_state import Cause, GameError, Trouble
-from bridge.games.dialogue import Dialogue, Pace, SentLevers, Telemetry
+from bridge.games.dialogue import Dialogue, Pace, Telemetry
+from bridge.games.levers import SentLevers
 from bridge.games.messages import HttpReply, http_request, parse_json
 from bridge.games.setup import Endpoint, GameSettings, GameSetup
 from bridge.games.train_map import TrainMap
@@ -79,7 +80,7 @@ class TrainSimWorld(Dialogue[TswSettings]):
 
     def _take_train(self, train: str | None) -> None:
         self._train, self._map = train, self.map_of(train) if train else None
-        self._sent, self._is_listed = SentLevers(), False
+        self._sent, self._is_listed = SentLevers.of_map(self._map), False
         self._flaw: Trouble | None = None
         self._held: dict[str, float] = {}  # each lever that we hold, and when we last moved it
 
@@ -154,16 +155,14 @@ class TrainSimWorld(Dialogue[TswSettings]):
         return replace(telemetry, flaw=self._flaw, has_all_controls=self._is_listed)
 
     def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        if demand and self._map and self._map.notches == notches:
-            in_emergency = demand.brake > notches.brake
-            for lever, value in self._sent.due(self._map.targets(demand, notches), in_emergency):
-                if lever not in self._held:
-                    self._held[lever] = now_s - WRITE_S * 2
-                    return _set(lever, "Interacting", 1)
-                if now_s - self._held[lever] < WRITE_S and not in_emergency:
-                    return b""  # the levers after it wait too, so that power never overtakes the brake
-                self._sent.values[lever], self._held[lever] = value, now_s
-                return _set(lever, "InputValue", value)
+        for lever, value in self._sent.due(demand, notches):
+            if lever not in self._held:
+                self._held[lever] = now_s - WRITE_S * 2
+                return _set(lever, "Interacting", 1)
+            if now_s - self._held[lever] < WRITE_S and demand and demand.brake <= notches.brake:
+                return b""  # the levers after it wait too, so that power never overtakes the brake
+            self._sent.values[lever], self._held[lever] = value, now_s
+            return _set(lever, "InputValue", value)
         for lever, moved_s in self._held.items():
             if now_s - moved_s >= LET_GO_S:
                 del self._held[lever]

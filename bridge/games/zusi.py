@@ -1,6 +1,7 @@
 """Zusi 3, as one of its driver's desks. It pushes what has changed, so silence is no fault."""
 
 from functools import lru_cache
+from itertools import starmap
 from math import inf
 from pathlib import PureWindowsPath
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 from bridge import __version__
 from bridge.frame import Lamp
 from bridge.game_state import Cause, GameError, Trouble
-from bridge.games.dialogue import Dialogue, SentLevers, Telemetry, is_lit, mapped_lamps, negated, number
+from bridge.games.dialogue import Dialogue, Telemetry, is_lit, mapped_lamps, negated, number
+from bridge.games.levers import SentLevers
 from bridge.games.setup import GameSettings, GameSetup
 from bridge.games.train_map import TrainMap
 from bridge.games.zusi_nodes import NodeReader, ZusiNode, attribute, integer, node, single, word
@@ -48,13 +50,14 @@ class Zusi(Dialogue[GameSettings]):
 
     def __init__(self, setup: GameSetup) -> None:
         super().__init__(setup)
-        self._reader, self._sent = NodeReader(), SentLevers()
+        self._reader = NodeReader()
         self._has_train = False
         self._values: dict[int, bytes] = {}
         self._systems: dict[int, dict[int, bytes]] = {VIGILANCE: {}, PROTECTION: {}, DOORS: {}}
         self._consist: dict[str, Any] = {"train": UNNAMED}
         self._controls: dict[str, float] = {}
         self._map = self.map_of(UNNAMED)
+        self._sent = SentLevers.of_map(self._map)
         names = attribute(3, b"cabbridge"), attribute(4, __version__.encode())
         self._unsent = node(CONNECTION, node(HELLO, word(1, 2), word(2, 2), *names))
 
@@ -120,7 +123,8 @@ class Zusi(Dialogue[GameSettings]):
 
     def _take_consist(self, consist: dict[str, Any]) -> None:
         if consist["train"] != self._consist["train"]:
-            self._map, self._controls, self._sent = self.map_of(consist["train"]), {}, SentLevers()
+            self._map, self._controls = self.map_of(consist["train"]), {}
+            self._sent = SentLevers.of_map(self._map)
             if self._consist["train"] != UNNAMED:  # the new train may lack a system, and so never mention it
                 self._systems[PROTECTION] = {}
         self._consist = consist
@@ -177,11 +181,10 @@ class Zusi(Dialogue[GameSettings]):
         )
 
     def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        if demand is None or not (self._has_train and self._map and self._map.notches == notches):
+        if not (self._has_train and (due := self._sent.due(demand, notches))):
             return b""
-        due = dict(self._sent.due(self._map.targets(demand, notches), demand.brake > notches.brake))
-        self._sent.values |= due
-        return b"".join(_lever_message(int(at), int(position)) for at, position in due.items())
+        self._sent.values.update(due)
+        return b"".join(starmap(_lever_message, due))
 
 
 def _short(parent: ZusiNode) -> dict[int, bytes]:
@@ -190,6 +193,8 @@ def _short(parent: ZusiNode) -> dict[int, bytes]:
 
 
 @lru_cache(maxsize=1024)
-def _lever_message(lever: int, position: int) -> bytes:
-    move = node(1, word(1, lever), word(2, 0), word(3, ABSOLUTE), word(4, position), attribute(5, bytes(4)))
+def _lever_message(lever: str, position: float) -> bytes:
+    move = node(
+        1, word(1, int(lever)), word(2, 0), word(3, ABSOLUTE), word(4, int(position)), attribute(5, bytes(4))
+    )
     return node(DESK, node(INPUT, move))

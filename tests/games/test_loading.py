@@ -8,7 +8,7 @@ from bridge.game_state import Cause, GameState, Trouble
 from bridge.games.loading import load_game
 from bridge.games.table import GAMES
 from bridge.games.train_map import GameLever, TrainMap
-from bridge.handles import Demand, Notches
+from bridge.handles import Demand
 from bridge.views.game_notices import trouble_text
 from tests.games.stand_ins import TSW_MAP, ZUSI_MAP, OpenGame
 
@@ -74,14 +74,14 @@ def test_a_combined_handle_brakes_before_all_and_needs_no_emergency_notch():
     handle = GameLever("H", {"B2": -1, "B1": -0.5, "N": 0, "P1": 1})
     train_map = TrainMap(train="t", levers={"handle": handle})
     demands = [Demand(1, 0), Demand(1, 1), Demand(0, 3), Demand(0, 0)]
-    assert [train_map.targets(each, Notches(1, 2))["H"] for each in demands] == [1, -0.5, -1, 0]
+    assert [train_map.targets(each)["H"] for each in demands] == [1, -0.5, -1, 0]
 
 
 def test_a_dynamic_brake_may_share_the_power_lever_and_no_map_drives_without_a_brake():
     levers = {"power": GameLever("T", {"N": 0, "P1": 1}), "dynamic": GameLever("T", {"N": 0, "D1": -1})}
     assert TrainMap(train="t", levers=levers).notches is None
     train_map = TrainMap(train="t", levers=levers | {"brake": GameLever("B", {"B0": 0, "B1": 1})})
-    assert [train_map.targets(Demand(power, 0), train_map.notches)["T"] for power in (1, 0, -1)] == [1, 0, -1]
+    assert [train_map.targets(Demand(power, 0))["T"] for power in (1, 0, -1)] == [1, 0, -1]
     assert train_map.handles({"T": -0.9, "B": 0.1})[:2] == (-1, 0)
 
 
