@@ -2,6 +2,7 @@
 
 import re
 import socket
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -28,6 +29,8 @@ FLOOD_REST_S = 3.0
 MAX_BYTES_PER_S = 1_000_000
 MAX_MESSAGES_PER_S = 2000
 REPLY_WAIT_S = 3.0
+# A longer message can take milliseconds to parse, so it waits until a tick has just been made.
+PARSED_AT_ONCE_BYTES = 20_000
 # A datagram socket is kept through a loss, but not for ever: the host's name may lead elsewhere by now.
 RENEW_DATAGRAMS_S = 10.0
 
@@ -76,6 +79,7 @@ class GameConnection:
         self._opened: SimpleQueue[list[GameLink] | OSError | GameError] = SimpleQueue()
         self._opening = self._closed = False
         self._retry_s = self._counted_since_s = -inf
+        self._unparsed: deque[bytes] = deque()
         self._sent_tick: dict[GameLink, int] = {}
         self._heard_tick = self._bytes = self._messages = 0
 
@@ -84,6 +88,8 @@ class GameConnection:
         return (self._loop.ticks - tick) / TICKS_PER_S
 
     def tick(self) -> None:
+        if self._unparsed:
+            self._hear(self._unparsed.popleft())
         if not self.links:
             self._keep_opening()
         elif self._by_datagram:
@@ -124,14 +130,20 @@ class GameConnection:
         try:
             for message in link.read():
                 self._count(message)
-                if self.recorder:
-                    self.recorder.hear_game(message)
-                self._train.hear(message)
+                (self._hear if len(message) <= PARSED_AT_ONCE_BYTES else self._unparsed.append)(message)
         except (OSError, GameError) as error:
             self._fail(error)
         if not self._by_datagram:  # a reply frees its link for the next request
             self.send_handles()
             self._ask()
+
+    def _hear(self, message: bytes) -> None:
+        if self.recorder:
+            self.recorder.hear_game(message)
+        try:
+            self._train.hear(message)
+        except GameError as error:
+            self._fail(error)
 
     def _count(self, message: bytes) -> None:
         self._heard_tick = self._loop.ticks
@@ -149,7 +161,7 @@ class GameConnection:
             self._send(self.links[-1], partial(train.dialogue.command, self._handles(), train.notches))
 
     def _ask(self) -> None:
-        if self.links:
+        if self.links and not self._unparsed:
             self._send(self.links[0], self._train.dialogue.ask)
 
     def _send(self, link: GameLink, next_message: Callable[[float], bytes]) -> None:
@@ -184,6 +196,7 @@ class GameConnection:
         for link in self.links:
             link.close()
         self.links, self._sent_tick = [], {}
+        self._unparsed.clear()
 
     def _close_unclaimed(self) -> None:
         with suppress(Empty):

@@ -146,3 +146,16 @@ def test_replies_past_a_limit_are_refused(follow, reply, cause):
     game.errs = reply
     run.lost(cause)
     game.errs = b""
+
+
+def test_a_long_reply_is_parsed_only_just_after_a_tick(follow):
+    (game := TswServer()).more = {"DriverAid.TrackData": {"padding": "x" * 50_000}}
+    run = follow(game)
+    run.run(1)
+    game.speed_kmh = 18
+    for _ in range(8):
+        before = run.train.telemetry
+        run.settle()
+        assert run.train.telemetry is before
+        run.tick()
+    assert run.train.telemetry.speed_kmh == 18
