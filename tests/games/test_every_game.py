@@ -3,7 +3,10 @@
 import pytest
 
 from bridge.cab.cab import Cab
+from bridge.daemon.game_output import GameOutput
 from bridge.frame import Lamp
+from bridge.games.loading import load_game
+from bridge.games.train import GameTrain
 from bridge.recording.reader import Recording
 from bridge.views.captions import captions
 from tests.games.stand_ins import (
@@ -177,3 +180,26 @@ def test_a_recording_replays_to_the_same_frames_and_holds_no_key(follow, stand_i
         recording = Recording(file, path)
         cab = Cab(recording.source)
         assert [cab.frame() for _ in recording.play(cab)] == run.frames
+
+
+def test_a_controller_lost_with_the_game_promises_no_brake_until_the_game_is_back(follow):
+    run, _ = driving(follow, game := OpenGame())
+    game.stop()
+    run.cab.desk.disconnect("master-controller", "unplugged")
+    assert "Emergency" not in run.lost("not_listening")
+    game.start()
+    run.until(lambda frame: frame.fault == 1)
+    assert game.levers() == LEVERS[OpenGame][1]
+
+
+def test_a_new_run_on_the_same_desk_watches_again_until_a_handle_moves(follow):
+    run, mascon = driving(follow, game := OpenGame())
+    run.leave()
+    setup, endpoint = load_game(game.spec(), {})
+    run.cab.start(train := GameTrain(setup))
+    run.output = GameOutput(train, endpoint, run.cab, run)
+    assert (run.live().speed_kmh, game.levers()) == (72, None)
+    mascon(B1)
+    run.run(0.1)
+    assert game.levers() == (0, 1, False, 1)
+    run.leave()
