@@ -27,7 +27,9 @@ class Reason(StrEnum):
     REVERSERS_DISAGREE = auto()
     STEPPED_BRAKE = auto()  # a keyboard's or pad's brake is stronger than every other
     BRAKE_AGAINST_POWER = auto()
+    VALVE_AGAINST_POWER = auto()
     NEUTRAL = auto()
+    AT_RED_SIGNAL = auto()  # the look-ahead has stopped the train short of it
 
 
 _URGENCY = {reason: rank for rank, reason in enumerate(Reason)}
@@ -53,4 +55,5 @@ class ControllerState(Struct, frozen=True):
     brake: int | None = None
     reverser: int | None = None
     has_levers: bool = False  # and not only buttons that step the handles
+    has_analog_brake: bool = False
     functions: Mapping[str, str] = {}  # each button's

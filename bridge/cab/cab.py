@@ -62,7 +62,7 @@ class Cab:
     def frame(self) -> CabFrame:
         """The source's frame, with what the desk adds to it."""
         frame, desk = self.source.frame(), self.desk
-        sounds_horn = "horn" in self.pressed or desk.holds("horn")
+        sounds_horn = "horn" in self.pressed or desk.is_pressing("horn")
         return replace(
             frame,
             tick=self.ticks,

@@ -41,6 +41,8 @@ class Desk:
     def disconnect(self, name: str, why: str) -> None:
         self.seats[name].lose()
         self.absences[name] = why
+        if self.seats[name].in_use:
+            self.on_move()
         self._settle()
 
     def recall(self, name: str, report: bytes) -> None:
@@ -56,6 +58,8 @@ class Desk:
             if seat.decoder.read(report, now_s):
                 seat.heard_s = now_s
                 self.absences.pop(name, None)  # a board that fell silent comes back without a plug
+                if not was_heard and seat.decoder.tells_whole_state:
+                    before = before._replace(buttons=seat.decoder.handles.buttons)
                 if seat.decoder.handles != before or not was_heard:
                     self._take_in(seat, before)
 
@@ -77,17 +81,16 @@ class Desk:
     def tick(self, now_s: float) -> tuple[Demand, list[str]]:
         """The demand on the train's scale, and the functions pressed since the last tick, in order."""
         for seat in self.seats.values():
-            if seat.heard_s is not None:
-                self._let_time_pass(seat, now_s - seat.heard_s, now_s)
+            self._let_time_pass(seat, now_s)
         demand, pressed, self._pressed = self._demand, self._pressed, []
         if self._emergency_since_tick:  # however short it was, one tick sees it
             demand = demand._replace(power=min(demand.power, 0), brake=self.train.emergency)
         self._emergency_since_tick = False
         return demand, pressed
 
-    def _let_time_pass(self, seat: Seat, silent_s: float, now_s: float) -> None:
+    def _let_time_pass(self, seat: Seat, now_s: float) -> None:
         heartbeat_ms = seat.profile.heartbeat_ms
-        if heartbeat_ms and silent_s > heartbeat_ms / 1000:
+        if heartbeat_ms and seat.heard_s is not None and now_s - seat.heard_s > heartbeat_ms / 1000:
             self.disconnect(seat.name, f"silent for {heartbeat_ms} ms")
             return
         before = seat.decoder.handles
@@ -103,11 +106,12 @@ class Desk:
         brake_moved = seat.is_moving("brake")
         self.moved |= brake_moved or seat.is_moving("power") or seat.is_moving("reverser")
         seat.update()
-        if seat.decoder.handles[:3] != before[:3]:
-            self.touched = True
+        if seat.decoder.handles[:2] != before[:2]:
             for other in self.seats.values():
                 if other is not seat:
                     other.give_way(seat, brake_moved)
+        if seat.decoder.handles[:3] != before[:3]:
+            self.touched = True
             self.on_move()
         if brake_moved and seat.brake(self.train) > self.train.brake:
             self._pressed.append("acknowledge")  # as on a real ATS, and for controllers with no button
@@ -119,12 +123,12 @@ class Desk:
     def _settle(self) -> None:
         """After a fault or a stop button, every power handle must be at off together."""
         seats = self.seats.values()
-        if self.fault or self.holds("emergency"):
+        if self.fault or self.is_pressing("emergency"):
             for seat in seats:
                 seat.require_off()
             if self._all_ready:
                 for seat in seats:
-                    if not seat.decoder.broken_lever:
+                    if not seat.broken_lever:
                         seat.fault = Fault.NONE
         self._demand = self.demand(self.train)
         self._emergency_since_tick |= self._demand.brake > self.train.brake
@@ -149,8 +153,8 @@ class Desk:
             seat.handles.brake is not None for seat in self.seats.values()
         )
 
-    def holds(self, function: str) -> bool:
-        return any(seat.holds(function) for seat in self.seats.values())
+    def is_pressing(self, function: str) -> bool:
+        return any(seat.is_pressing(function) for seat in self.seats.values())
 
     def held(self) -> frozenset[str]:
         """The functions of the buttons that are held down, or the names of those that have none."""
@@ -165,11 +169,14 @@ class Desk:
         powers = [seat.power(scale) for seat in self.seats.values()]
         brakes = [seat.brake(scale) for seat in self.seats.values()]
         if self.automatic is not None:
-            powers.append(rescale_power(self.automatic.power, self.train, scale))
+            power = rescale_power(self.automatic.power, self.train, scale)
+            powers.append(
+                min(power, 0) if any(brakes) else power
+            )  # it does not pull against a person's brake
             brakes.append(rescale_brake(int(self.automatic.brake), self.train, scale))
         dynamic, brake = min([0, *powers]), max([0, *brakes])
         reverser = FORWARD if (known := self._reverser()) is None else known
-        if self.fault or self.holds("emergency"):
+        if self.fault or self.is_pressing("emergency"):
             return Demand(dynamic, scale.emergency, reverser, faulted=bool(self.fault))
         if self.interlocked or not self.has_brake_handle:
             return Demand(dynamic, max(brake, scale.brake), reverser)

@@ -9,9 +9,9 @@ from bridge.holds import ControllerState, Hold, Reason
 
 
 def _of_seat(seat: Seat, is_absent: bool) -> Iterator[Hold]:
-    if seat.decoder.broken_lever:
-        yield Hold(Reason.BROKEN_WIRE, seat.name, seat.decoder.broken_lever)
-    if seat.holds("emergency") and not isinstance(seat, SteppedSeat):
+    if seat.broken_lever:
+        yield Hold(Reason.BROKEN_WIRE, seat.name, seat.broken_lever)
+    if seat.is_pressing("emergency") and not isinstance(seat, SteppedSeat):
         yield Hold(Reason.STOP_BUTTON, seat.name)
     if seat.handles.reverser == NEUTRAL:
         yield Hold(Reason.NEUTRAL, seat.name)
@@ -35,11 +35,14 @@ def _of_brakes(desk: Desk, moving: bool) -> Iterator[Hold]:
     )
     powers = {seat.name: seat.power(train) for seat in desk.seats.values()}
     # On the move, power against a brake is a way of driving.
-    wants_power = not moving and max([automatic.power if automatic else 0, *powers.values()]) > 0
+    asked = (automatic and automatic.power > 0) or any(seat.wants_power for seat in desk.seats.values())
+    wants_power = asked and not moving
     if strongest and strongest.brake(train):
         if isinstance(strongest, SteppedSeat) and (len(brakes) > 1 or automatic):
             yield Hold(Reason.STEPPED_BRAKE, strongest.name)
-        elif wants_power and strongest.handles.brake:
+        elif wants_power and strongest.profile.valve:
+            yield Hold(Reason.VALVE_AGAINST_POWER, strongest.name)
+        elif wants_power:
             yield Hold(Reason.BRAKE_AGAINST_POWER, strongest.name, "brake")
     if wants_power:
         yield from (Hold(Reason.BRAKE_AGAINST_POWER, name, "power") for name in powers if powers[name] < 0)
@@ -66,6 +69,9 @@ def controller_states(desk: Desk) -> tuple[ControllerState, ...]:
             seat.notches,
             *seat.handles[:3],
             has_levers=not isinstance(seat, SteppedSeat),
+            has_analog_brake=any(
+                lever and lever.has_curve for lever in (seat.profile.brake, seat.profile.handle)
+            ),
             functions=seat.profile.functions,
         )
         for name, seat in desk.seats.items()

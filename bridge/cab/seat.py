@@ -21,7 +21,7 @@ class Seat:
     def __init__(self, name: str, profile: Profile, train: Notches) -> None:
         self.name, self._train = name, train
         self.handles, self.notches = Handles(), profile.notches(train)
-        self.fault = Fault.NONE
+        self.fault, self.broken_lever = Fault.NONE, ""
         self.start_over(profile)
 
     def start_over(self, profile: Profile) -> None:
@@ -40,7 +40,7 @@ class Seat:
         self.update()
 
     def lose(self) -> None:
-        if self.in_use:
+        if self.in_use or self.is_pressing("emergency"):
             self.fault = Fault.CONTROLLER_LOST
         self.start_over(self.profile)
 
@@ -56,7 +56,9 @@ class Seat:
         )
         self._seen_off |= self._is_at_off()
         if self.decoder.broken_lever:
-            self.fault = Fault.BROKEN_WIRE
+            self.fault, self.broken_lever = Fault.BROKEN_WIRE, self.decoder.broken_lever
+        elif self.broken_lever and self.decoder.position(self.broken_lever) is not None:
+            self.broken_lever = ""  # only a sound reading mends it: a replug does not
 
     def recall(self, report: bytes) -> None:
         """Takes a state that the kernel merely remembers. It may add brake, and proves nothing."""
@@ -68,7 +70,7 @@ class Seat:
 
     @property
     def in_use(self) -> bool:
-        return self.handles[:3] != (None, None, None)
+        return self.handles[:3] != (None, None, None) or bool(self.fault)
 
     @property
     def unreported_lever(self) -> str:
@@ -94,7 +96,7 @@ class Seat:
     def require_off(self) -> None:
         self._seen_off = self._is_at_off()
 
-    def holds(self, function: str) -> bool:
+    def is_pressing(self, function: str) -> bool:
         return any(self.profile.functions.get(button) == function for button in self.handles.buttons)
 
     def power(self, scale: Notches) -> int:
@@ -118,14 +120,22 @@ class Seat:
 
     def is_moving(self, lever: str) -> bool:
         """Whether the decoder has news of a person's move, yet to be taken in. A first report is no move."""
-        was, now = getattr(self._reported, lever), getattr(self.decoder.handles, lever)
-        return was != now and None not in (was, now)
+        was: int | None = getattr(self._reported, lever)
+        now = self.decoder.position(lever)
+        if was is None or now is None:
+            return False
+        # A valve that has not been in apply holds only the pressure that it began with.
+        return was != now and not (lever == "brake" and self.profile.valve and max(was, now) <= VALVE_LAP)
+
+    @property
+    def wants_power(self) -> bool:
+        return (self.handles.power or 0) > 0
 
     def prepare(self, train_is_driven: bool) -> None:
         """Called before each report, with whether anyone has a brake handle yet."""
 
     def give_way(self, other: "Seat", brake_moved: bool) -> None:
-        """Called when another controller's handles change. A real lever stays where it is."""
+        """Called when another controller's power or brake changes. A real lever stays where it is."""
 
 
 class SteppedSeat(Seat):
@@ -140,7 +150,12 @@ class SteppedSeat(Seat):
         return (self.handles.power or 0) <= 0
 
     def is_moving(self, lever: str) -> bool:
-        return getattr(self.decoder.handles, lever) not in (None, getattr(self.handles, lever))
+        return self.decoder.position(lever) not in (None, getattr(self.handles, lever))
+
+    @property
+    def wants_power(self) -> bool:
+        """Also when the latest step asked for power, and the brake refused it."""
+        return super().wants_power or self.decoder.last_step == "power_up"
 
     def prepare(self, train_is_driven: bool) -> None:
         """A first step begins at the full service that holds the train, unless someone else is driving."""

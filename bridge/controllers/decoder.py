@@ -10,6 +10,9 @@ class Decoder:
     """The state of one controller, from the moment it connects."""
 
     has_power_lever = True
+    tells_whole_state = (
+        False  # each report has every button, so one that is down in the first is no new press
+    )
     broken_lever = ""  # the role of a lever that reads outside its travel
 
     def __init__(self, profile: Profile, train: Notches) -> None:
@@ -20,6 +23,11 @@ class Decoder:
         """A controller with no notch counts of its own takes a new train's, and keeps its positions."""
         before, self.notches = self.notches, self._profile.notches(train)
         self.handles = rescale_handles(self.handles, before, self.notches)
+
+    def position(self, lever: str) -> int | None:
+        """Of `power`, `brake` or `reverser`; or the power side of a combined `handle`."""
+        power, brake, reverser, _ = self.handles
+        return brake if lever == "brake" else reverser if lever == "reverser" else power
 
     def split(self, data: bytes) -> Iterable[bytes]:
         """The reports in what a link delivered."""

@@ -11,10 +11,12 @@ from bridge.handles import Notches
 
 # Terminals repeat a held key within these intervals. Quicker than that, keys were merely delivered together.
 AUTO_REPEAT_S = (0.012, 0.1)
+# The start of an escape sequence waits this long for its end. After that, it was Esc or Alt with a key.
+SEQUENCE_WAIT_S = 0.5
 
 # An escape sequence or a plain key. The Linux console's function keys have a second bracket.
-_KEY = re.compile(rb"\x1b(?:\[\[|[\[O][ -?]*)[@-~]|[ -~\r\n]")
-_UNFINISHED_SEQUENCE = re.compile(rb"\x1b(?:\[\[|[\[O][ -?]{0,32})?\Z")
+_KEY = re.compile(rb"\x1b(?:\[\[|[\[O][0-9;]*)[@-~]|[ -~\r\n]")
+_UNFINISHED_SEQUENCE = re.compile(rb"\x1b(?:\[\[|[\[O][0-9;]{0,32})?\Z")
 _NAMES = {b" ": "space", b"\r": "enter", b"\n": "enter"} | {
     b"\x1b%b%b" % (mode, letter): name
     for mode in (b"[", b"O")
@@ -29,7 +31,7 @@ class KeyboardDecoder(SteppingDecoder):
         self._key = ""
         self._key_s = self._step_s = -inf
         self._emergency_pending = False
-        self._unfinished = b""
+        self._unfinished, self._complete_s = b"", 0.0
 
     def split(self, data: bytes) -> Iterable[bytes]:
         """Over SSH or a serial console, an arrow key's bytes may come in two reads."""
@@ -40,6 +42,8 @@ class KeyboardDecoder(SteppingDecoder):
     def read(self, report: bytes, now_s: float) -> bool:
         key = _NAMES.get(report) or report.decode("ascii", "replace").lower()
         gap_s = now_s - self._key_s if key == self._key else inf
+        if key != self._key:
+            self._confirm_emergency()
         self._key, self._key_s, self._emergency_pending = key, now_s, False
         fresh = gap_s > AUTO_REPEAT_S[1]
         if fresh or gap_s < AUTO_REPEAT_S[0] or now_s - self._step_s >= REPEAT_S:
@@ -54,7 +58,13 @@ class KeyboardDecoder(SteppingDecoder):
         self.handles = self.handles._replace(buttons=(key,))
         return True
 
+    def _confirm_emergency(self) -> None:
+        if self._emergency_pending:
+            self.handles, self._emergency_pending = self.after(self._key, fresh=True), False
+
     def wait(self, now_s: float) -> None:
+        if not self._unfinished or now_s - self._complete_s > SEQUENCE_WAIT_S:
+            self._unfinished, self._complete_s = b"", now_s
         if self.handles.buttons and now_s - self._key_s > AUTO_REPEAT_S[1]:
-            handles = self.after(self._key, fresh=True) if self._emergency_pending else self.handles
-            self.handles = handles._replace(buttons=())
+            self._confirm_emergency()
+            self.handles = self.handles._replace(buttons=())

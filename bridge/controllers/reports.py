@@ -12,6 +12,8 @@ from bridge.wire import LineSplitter
 
 
 class ReportDecoder(Decoder):
+    tells_whole_state = True
+
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
         self._parse = parser(profile)

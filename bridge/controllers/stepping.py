@@ -32,10 +32,10 @@ def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handl
         return handles._replace(reverser=max(REVERSE, min(reverser, FORWARD)))
     elif step == "power_off":
         power = 0
-    # Under a brake, the power handle moves only toward off.
+    # Under a brake, the power handle gives no more traction, and does not cross off.
     elif step == "power_up" and (power < 0 or (not brake and (fresh or power or not notches.dynamic))):
         power = min(power + 1, notches.power)
-    elif step == "power_down" and (power > 0 or (not brake and (fresh or power))):
+    elif step == "power_down" and (power or (fresh and not brake)):
         power = max(power - 1, -notches.dynamic)
     return handles._replace(power=min(power, 0) if brake == notches.emergency else power, brake=brake)
 
@@ -47,6 +47,7 @@ class SteppingDecoder(Decoder):
         super().__init__(profile, train)
         self._steps = {button: step for button, step in profile.functions.items() if step in _STEPS}
         self.origin = Handles(0, self.notches.brake)
+        self.last_step = ""
 
     def put(self, power: int, brake: int | None) -> None:
         self.handles = self.handles._replace(power=power, brake=brake)
@@ -54,5 +55,6 @@ class SteppingDecoder(Decoder):
     def after(self, button: str, fresh: bool) -> Handles:
         if button not in self._steps:
             return self.handles
+        self.last_step = self._steps[button]
         handles = self.origin if self.handles.brake is None else self.handles
-        return stepped(handles, self._steps[button], fresh, self.notches)
+        return stepped(handles, self.last_step, fresh, self.notches)

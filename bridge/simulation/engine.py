@@ -129,6 +129,8 @@ class Engine:
             return Hold(Reason.PAUSED)
         if self.supervision.conditions & Condition.ATS_EMERGENCY:
             return Hold(Reason.ATS_TRIPPED)
+        if self.supervision.conditions & Condition.ATC_BRAKE and not self.model.speed_kmh:
+            return Hold(Reason.AT_RED_SIGNAL)
         if self.journey.doors_open:
             return Hold(Reason.BOARDING if self.journey.boarding else Reason.DOORS_OPEN)
         return None

@@ -62,8 +62,11 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
         case Reason.BRAKE_AGAINST_POWER if hold.lever == "power":
             return f"No power: {name} is in dynamic brake, at {power}. Move it to off"
         case Reason.BRAKE_AGAINST_POWER:
-            step = _press(alone, *_RELEASING) or "release it. If it is released, run `cabbridge calibrate`"
-            return f"The brake of {name} is at {brake}. {_sentence(step)}"
+            step = _press(alone, *_RELEASING) or "release it"
+            drifted = ". If it is released, run `cabbridge calibrate`" * concerned.has_analog_brake
+            return f"The brake of {name} is at {brake}. {_sentence(step)}{drifted}"
+        case Reason.VALVE_AGAINST_POWER:
+            return f"The brake valve of {name} still holds air. Keep it at release"
         case _:
             step = _press(alone, "reverser_forward") or "move it to forward"
             return f"The reverser of {name} is in neutral. {_sentence(step)}"
@@ -83,6 +86,8 @@ def notice(frame: CabFrame) -> str:
         case Reason.ATS_TRIPPED:
             steps = _either(_press(present, "acknowledge"), "move the brake into emergency")
             return f"ATS: red signal passed. Once stopped, {steps}"
+        case Reason.AT_RED_SIGNAL:
+            return "Held at a red signal. Wait for it to clear, or set back"
         case Reason.BOARDING:
             return "Doors open. The conductor closes them for departure"
         case Reason.DOORS_OPEN:
@@ -91,11 +96,12 @@ def notice(frame: CabFrame) -> str:
             step = _press(present, *_RELEASING) or "move or connect a brake handle"
             return f"Braked: no controller has reported a brake handle. {_sentence(step)}"
         case Reason.REVERSERS_DISAGREE:
-            positions = (
+            positions = [
                 f"{each.name} {'RNF'[each.reverser + 1]}"
                 for each in frame.controllers
                 if each.reverser is not None
-            )
-            return f"The reversers disagree ({', '.join(positions)}), which is neutral. Set them alike"
+            ]
+            positions += ["autodrive F"] * (len(positions) == 1)
+            return f"The reversers disagree ({', '.join(positions)}), which is neutral. Set all to forward"
         case _:
             return _untouched(frame.controllers, present)

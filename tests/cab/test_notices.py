@@ -29,11 +29,13 @@ NO_BRAKE = "Braked: no controller has reported a brake handle. "
             {"levers": sealed("L,,200,,0"), "bids": b"TRP0\nTRP1\n"},
             "The brake of levers is at B1. Release it. If it is released, run `cabbridge calibrate`",
         ),
+        ({"bids": b"TRP0\nTRB1\nTRP1\n"}, "The brake of bids is at B1. Release it"),
+        ({"keyboard": b"z"}, "The brake of keyboard is at B8. Press m on keyboard"),
         ({"keyboard": b"mz."}, "The brake of keyboard is at B1. Press m on keyboard"),
         ({"keyboard": b"mv"}, "The reverser of keyboard is in neutral. Press f on keyboard"),
         (
             {"master-controller": b"TSA50\rTSG99\r", "bids": b"TRRR\n", "keyboard": b""},
-            "The reversers disagree (master-controller F, bids R), which is neutral. Set them alike",
+            "The reversers disagree (master-controller F, bids R), which is neutral. Set all to forward",
         ),
         ({"keyboard": b"d,"}, "Doors open. To close them, press d on keyboard"),
         ({"keyboard": b"p"}, "Paused. To go on, press p on keyboard"),
@@ -70,6 +72,19 @@ def test_a_dynamic_brake_that_overrides_another_handle_s_power_is_named():
     assert bench.says.notice == ""
     bench.desk.feed("master-controller", b"TSA55\r", 0)
     assert bench.says.notice == "No power: bids is in dynamic brake, at D3. Move it to off"
+
+
+def test_autodrive_is_named_when_its_reverser_disagrees():
+    bench = Bench(autodrive=True)
+    bench.plug("bids")(b"TRRR\n")
+    bench.tick()
+    assert "(bids R, autodrive F)" in bench.says.notice
+
+
+def test_a_train_that_the_look_ahead_holds_at_a_red_says_so():
+    bench = Bench("advtrains", {"signals": [{"km": 0.005, "red": True}]}).hold(5, 0)
+    bench.run(10)
+    assert bench.says.notice.startswith("Held at a red signal")
 
 
 def test_power_against_a_brake_is_no_hold_while_the_train_moves():

@@ -147,13 +147,17 @@ class Bystander:
 
     def note(self, known, places, brake_moved):
         changed = not (places.keys() <= known.fresh and places.items() <= known.at.items())
+        worked = any(
+            lever not in known.fresh or known.at[lever] != places[lever]
+            for lever in places.keys() - {"reverser"}
+        )
         known.at |= places
         known.fresh |= places.keys()
         known.needs_off &= not known.at_off
         self.touched |= changed
         self.acknowledged |= brake_moved and places["brake"] == 9
         for other in self.devices:
-            if changed and other is not known and other.name in STEPPED and other.fresh:
+            if worked and other is not known and other.name in STEPPED and other.fresh:
                 outbraked = brake_moved and 0 < other.at["brake"] <= places["brake"]
                 if outbraked or "power" in known.at:
                     other.at["power"] = min(other.at["power"], 0)
@@ -191,6 +195,7 @@ class Bystander:
                 if known.repeats:
                     self.send(known, known.repeats)
             self.bench.step()
+            self.weakest = min(self.weakest, self.bench.demand.brake)
             is_tripped = self.bench.demand.ats_emergency
             assert is_tripped or not self.tripped or self.acknowledged, "only a person acknowledges ATS"
             self.seen["ATS was reset"] += self.tripped and not is_tripped
@@ -199,6 +204,7 @@ class Bystander:
 
     def step(self):
         self.was_tripped = self.tripped
+        self.weakest, was_faulty = 9, self.fault
         self.act()
         self.wait(SETTLING_TICKS)
         if self.fault or self.was_tripped:
@@ -206,6 +212,7 @@ class Bystander:
         if self.fault and not any(known.blocks or known.broken for known in self.devices):
             self.fault = False
             self.seen["a fault cleared"] += 1
+        assert self.weakest == 9 or not (was_faulty and self.fault), "a fault holds on every tick"
         self.check()
 
     def check(self):

@@ -1,10 +1,12 @@
 """Where controllers meet: a replug beside another device, a brake that gives way, a restart."""
 
 import pytest
+from msgspec.structs import replace
 
+from bridge.controllers.profile import Lever
 from bridge.frame import Fault, Lamp
 from bridge.handles import Handles
-from tests.bench import Bench, engine
+from tests.bench import Bench, engine, profile
 from tests.controllers.published import REPORTS
 from tests.rig import sealed
 
@@ -85,6 +87,46 @@ def test_a_replugged_board_must_report_its_brake_again():
     assert (bench.run(1).fault, bench.frame().brake) == (Fault.NONE, 7)
 
 
+def test_a_button_that_stays_down_through_a_replug_is_no_new_press():
+    bench = Bench()
+    board = bench.plug("levers")
+    board(sealed("L,0,0,,0") + sealed("L,0,0,,8"))
+    bench.run(0.1)
+    replug(bench, "levers")(sealed("L,0,0,,8"))
+    bench.run(0.1)
+    assert bench.paused
+
+
+def test_unplugging_a_stop_button_that_is_down_does_not_release_the_brake():
+    bench = Bench()
+    bench.plug("zuiki-mascon")(ZUIKI[0, 0])
+    bench.desk.connect("box", replace(profile("bids"), functions={"HORN1": "emergency"}))
+    bench.desk.feed("box", b"TRKP0\n", 0)
+    bench.desk.disconnect("box", "unplugged")
+    assert (bench.run(1).fault, bench.frame().brake) == (Fault.CONTROLLER_LOST, 9)
+    bench.plug("bids", "box")(b"TRV202\n")
+    assert (bench.run(1).fault, bench.frame().brake) == (Fault.NONE, 0)
+
+
+def test_a_replug_does_not_mend_a_broken_wire():
+    bench = Bench()
+    reverser = Lever(at=2, marks={"R": 60, "N": 128, "F": 200}, travel=(60, 200))
+    for _ in range(2):
+        bench.desk.connect("levers", replace(profile("levers"), reverser=reverser))
+        frames = [
+            bench.desk.feed("levers", sealed("L,0,0,0,0"), bench.time_s) or bench.tick() for _ in range(12)
+        ]
+        bench.desk.disconnect("levers", "unplugged")
+    assert {frame.brake for frame in frames} == {9}
+
+
+def test_autodrive_does_not_pull_against_a_person_s_brake():
+    bench = Bench("freight", autodrive=True, braked=False)
+    assert bench.run(10).power > 0
+    bench.plug("bids")(b"TRB1\n")
+    assert bench.tick().power == 0
+
+
 def test_a_reverser_keeps_its_place_through_a_replug():
     bench = Bench()
     bench.plug("master-controller")(b"TSA50\rTSG00\r")
@@ -142,7 +184,17 @@ def test_each_lever_on_the_wire_is_that_of_the_controller_that_prevails():
     valve(b"TRB2\nTRKP0\nTRRR\n")
     mascon(b"TSB60\r")  # its P6 is the train's P8
     power(b"TRP-2\n")
-    assert told == [(7, None, None), (7, 2, None), (7, 2, -1), (6, 2, -1), (-2, 2, -1)]
+    power(b"TRP0\n")
+    bench.desk.disconnect("master-controller", "unplugged")
+    assert told == [
+        (7, None, None),
+        (7, 2, None),
+        (7, 2, -1),
+        (6, 2, -1),
+        (-2, 2, -1),
+        (6, 2, -1),
+        (0, 2, -1),
+    ]
 
 
 def test_a_new_run_starts_braked_and_forgets_no_position():

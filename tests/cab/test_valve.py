@@ -63,5 +63,15 @@ def test_emergency_is_immediate_and_leaves_full_service_behind(released):
     assert released.stay(LAP, 1) == 8
 
 
+def test_a_keyboard_s_brake_gives_way_only_to_a_valve_that_has_been_in_apply():
+    valve = Valve()
+    valve.stay(LAP, 1)
+    valve.plug("keyboard")(b"/,")
+    assert valve.stay(RELEASE, 4) == 8
+    valve.stay(APPLY, 5)
+    valve.stay(LAP, 1)
+    assert valve.stay(RELEASE, 4) == 0
+
+
 def test_apply_never_becomes_emergency(released):
     assert released.stay(APPLY, 60) == 8

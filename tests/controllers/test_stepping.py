@@ -35,9 +35,9 @@ def test_emergency_takes_power_off(keys):
     assert press("m", *"zzzzz", *keys) == (0, 0)
 
 
-def test_under_a_brake_the_dynamic_brake_can_be_eased_but_not_deepened():
+def test_under_a_brake_the_dynamic_brake_still_works():
     press, _ = typist(Bench("freight"))
-    assert press("m", *"aaa", "/", "a") == (-3, 9)
+    assert press("m", *"aaa", "/", "a") == (-4, 9)
     assert press(*"zzzzz") == (0, 9)
 
 
@@ -51,6 +51,18 @@ def test_the_letter_that_ends_an_escape_sequence_is_no_key(pieces):
     assert not bench.journey.doors_open
     press(b"\x1b", "d")
     assert bench.journey.doors_open
+
+
+def test_the_start_of_an_escape_sequence_swallows_no_later_key():
+    press, _ = typist(Bench())
+    assert press("m", "z", b"\x1b[", ".") == (1, 1)
+    assert press(b"\x1b[", b"", b"", "s") == (0, 1)
+
+
+def test_a_step_into_emergency_counts_when_another_key_follows_at_once():
+    bench = Bench()
+    bench.plug("keyboard")(b".h")
+    assert bench.tick().brake == 9
 
 
 def test_an_arrow_key_counts_when_its_bytes_come_apart():
