@@ -1,11 +1,15 @@
 """Every controller of one cab, as one pair of handles. docs/driving.md lists the rules that this keeps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from bridge.cab.seat import Seat, make_seat
 from bridge.controllers.profile import Profile
 from bridge.frame import Fault
 from bridge.handles import FORWARD, NEUTRAL, Demand, Handles, Notches, rescale_brake, rescale_power
+
+
+def _agreed(reversers: set[int]) -> int:
+    return min(reversers) if len(reversers) == 1 else NEUTRAL
 
 
 class Desk:
@@ -175,30 +179,27 @@ class Desk:
             )  # it does not pull against a person's brake
             brakes.append(rescale_brake(int(self.automatic.brake), self.train, scale))
         dynamic, brake = min([0, *powers]), max([0, *brakes])
-        reverser = FORWARD if (known := self._reverser()) is None else known
+        reverser = _agreed(self.reversers() or {FORWARD})
         if self.fault or self.is_pressing("emergency"):
             return Demand(dynamic, scale.emergency, reverser, faulted=bool(self.fault))
         if self.interlocked or not self.has_brake_handle:
             return Demand(dynamic, max(brake, scale.brake), reverser)
         return Demand(dynamic or max(powers), brake, reverser)
 
-    def reversers(self) -> set[int]:
-        positions = {seat.handles.reverser for seat in self.seats.values()}
+    def reversers(self, without: Container[str] = ()) -> set[int]:
+        positions = {seat.handles.reverser for seat in self.seats.values() if seat.name not in without}
         if self.automatic is not None:
             positions.add(self.automatic.reverser)
         return {position for position in positions if position is not None}
 
-    def _reverser(self) -> int | None:
-        positions = self.reversers()
-        return NEUTRAL if len(positions) > 1 else next(iter(positions), None)
-
     def handles(self) -> Handles:
-        """Each lever in the notches of the controller that prevails, or None if no controller has one."""
-        train, seats = self.train, self.seats.values()
+        """Each lever in the notches of the controller that prevails, among those that are there."""
+        train, seats = self.train, [seat for seat in self.seats.values() if seat.name not in self.absences]
         powers = [(seat.power(train), seat.handles.power) for seat in seats if seat.handles.power is not None]
         brakes = [(seat.brake(train), seat.handles.brake) for seat in seats if seat.handles.brake is not None]
         if self.automatic is not None:
             powers.append((self.automatic.power, self.automatic.power))
             brakes.append((self.automatic.brake, int(self.automatic.brake)))
         power = (min(powers) if min(powers)[0] < 0 else max(powers))[1] if powers else None
-        return Handles(power, max(brakes)[1] if brakes else None, self._reverser())
+        reversers = self.reversers(without=self.absences)
+        return Handles(power, max(brakes)[1] if brakes else None, _agreed(reversers) if reversers else None)

@@ -20,7 +20,8 @@ def _of_seat(seat: Seat, is_absent: bool) -> Iterator[Hold]:
     if is_absent:
         yield Hold(Reason.LOST, seat.name)
     elif seat.unreported_lever or seat.heard_s is None:
-        yield Hold(Reason.UNREPORTED, seat.name, seat.unreported_lever)
+        has_one_handle = seat.profile.handle or seat.profile.words
+        yield Hold(Reason.UNREPORTED, seat.name, "" if has_one_handle else seat.unreported_lever)
     else:
         yield Hold(Reason.POWER_NOT_OFF, seat.name)
 

@@ -68,8 +68,6 @@ class Connection:
         self._frame: CabFrame | None = None
         self._newest_move = b""
         self._behind = False
-        if wanted.profile:
-            listener.miss(name, self.state)
 
     def _set_state(self, state: str, level: int = logging.WARNING) -> None:
         state = printable(state)  # it may hold a path that is not UTF-8

@@ -38,7 +38,9 @@ class Connections:
         self._mentioned: set[str] = set()
         self._named_paths = [wanted.path for wanted in ports if wanted.path]
         for wanted in ports:
-            self._add(wanted)
+            connection = self._add(wanted)
+            if wanted.profile:
+                listener.miss(connection.name, connection.state)
         if discover or any(self._findable()):
             self._hot_plug = HotPlug()
             loop.watch(self._hot_plug.fileno(), self._on_hot_plug)

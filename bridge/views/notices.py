@@ -50,7 +50,7 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
         case Reason.STOP_BUTTON:
             return f"The stop button of {name} is pressed. Let it go, and take power off"
         case Reason.UNREPORTED:
-            lever = f"its {hold.lever} handle" if hold.lever else "a handle"
+            lever = f"its {hold.lever} handle" if hold.lever else "its handle"
             step = _press(alone, "brake_up", "toward_brake") or "move it"
             return f"{braked}: {name} has yet to report {lever}. {_sentence(step)}"
         case Reason.POWER_NOT_OFF:

@@ -21,7 +21,7 @@ NO_BRAKE = "Braked: no controller has reported a brake handle. "
         ),
         (
             {"master-controller": b"TSG99\r"},
-            "Braked: master-controller has yet to report its power handle. Move it",
+            "Braked: master-controller has yet to report its handle. Move it",
         ),
         ({"levers": sealed("L,0,,,0")}, NO_BRAKE + "Move or connect a brake handle"),
         ({"levers": sealed("L,0,,,0"), "keyboard": b""}, NO_BRAKE + "Press m on keyboard"),

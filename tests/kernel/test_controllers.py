@@ -27,6 +27,7 @@ def test_a_shared_id_is_read_once_its_model_is_named(start, plug):
         cab.connected(model)
         device.send(report)
         cab.handles(*handles)
+        device.unplug()
 
 
 def test_a_controller_that_answers_shows_b8_unmoved_and_stays_connected_in_silence(start, plug):

@@ -41,7 +41,7 @@ def test_replugs_leak_nothing_and_the_wait_is_idle(start, plug):
         "zuiki-mascon": (published("zuiki-mascon"), zuiki(B1), (0, 1)),
         "tcpp-20011": (published("tcpp-20011"), bytes.fromhex("7012ff080000"), (0, 3)),
         "dyc-288": (joystick("0ae4:0008"), stick(x=120, y=0), (0, 4)),
-        "master-controller": (serial_board("LEFT"), b"TSA35\r", (0, 2)),
+        "master-controller": (serial_board("LEFT"), b"TSB40\r", (0, 7)),
     }
     cab = start(
         *(f"--controller={name}" for name in list(devices)[:3]), f"--controller=master-controller:{PORT}"
@@ -51,9 +51,8 @@ def test_replugs_leak_nothing_and_the_wait_is_idle(start, plug):
     fewest = tuple(map(min, zip(*(belongings(cab) for _ in cab.states(20)), strict=True)))
 
     for count in range(1, REPLUGS + 1):
-        for device, _, _ in devices.values():
+        for name, (device, report, handles) in devices.items():  # each brakes harder than the one before
             plug(device)
-        for name, (device, report, handles) in devices.items():
             cab.connected(name, times=count)
             device.send(report)
             cab.handles(*handles)

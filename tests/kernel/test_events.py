@@ -60,7 +60,7 @@ def test_dropped_events_are_recovered_from(start, plug):
     cab.handles(0, 5, -1)
 
 
-def test_the_kernels_state_is_taken_at_the_start_unless_the_device_corrects_it(start, plug):
+def test_a_device_that_speaks_at_the_start_corrects_the_kernels_state(start, plug):
     silent = plug(joystick("2e8a:106d"))
     talking = plug(joystick("0ae4:0008"))
     for device, report in (silent, stick(buttons=[9])), (talking, stick(x=36, y=0)):
@@ -74,7 +74,7 @@ def test_the_kernels_state_is_taken_at_the_start_unless_the_device_corrects_it(s
     cab.connected("dyc-288")
     cab.states(60)
     silent.send(stick(buttons=[7, 9]))  # from B8 to off
-    cab.handles(0, 0, 1)
+    cab.handles(4, 0, 1)
     assert all(state["lamps"] & INTERLOCK_LAMP and state["power"] == 0 for state in cab.states())
 
 
@@ -92,10 +92,12 @@ def test_an_off_that_the_kernel_only_remembers_does_not_end_the_interlock(start,
     assert all(state["lamps"] & INTERLOCK_LAMP and state["power"] == 0 for state in cab.states())
 
 
-def test_a_joysticks_axis_is_a_handle_and_its_place_is_known_at_the_start(start, plug):
+def test_a_joysticks_axis_is_a_handle_and_its_brake_counts_from_the_start(start, plug):
     device = plug(joystick("046d:c215", state=stick(y=14), repeats=True))
     cab = start("--controller", "joystick")
-    cab.handles(0, 8)
+    cab.handles(None, 8)
+    device.send(stick(y=127))
+    cab.handles(0, 0)
     device.send(stick(y=255))
     cab.shows(power=5, brake=0)
     device.send(stick(y=0))
