@@ -1,6 +1,7 @@
 """Debian's kernel in QEMU, under software emulation, on a throw-away copy of this machine's files."""
 
 import fcntl
+import os
 import platform
 import re
 import shutil
@@ -9,7 +10,11 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 PROJECT = HERE.parent.parent
-CACHE = PROJECT / ".cache" / "kernel"
+# The Debian package that depends on the kernel to boot. A gadget can answer GET_REPORT only from Linux 6.12,
+# which Debian 12 offers beside its default.
+_IS_DEBIAN_12 = "bookworm" in platform.freedesktop_os_release().values()
+KERNEL = os.environ.get("CABBRIDGE_KERNEL", "linux-image-6.12-amd64" if _IS_DEBIAN_12 else "linux-image-amd64")
+CACHE = PROJECT / ".cache" / "kernel" / KERNEL
 MARK = "cabbridge_guest"
 IN_GUEST = MARK in Path("/proc/cmdline").read_text().split()
 # Where the guest sees the folder that `boot` is given.
@@ -32,7 +37,7 @@ def _output(*command, **more):
 
 
 def _kernel_package():
-    answer = subprocess.run(["apt-cache", "depends", "linux-image-amd64"], capture_output=True, text=True)
+    answer = subprocess.run(["apt-cache", "depends", KERNEL], capture_output=True, text=True)
     found = re.search(r": (linux-image-\d\S+)", answer.stdout)
     return found and found[1]
 
@@ -44,7 +49,7 @@ def why_not():
     if missing := [package for tool, package in TOOLS.items() if not shutil.which(tool)]:
         return f"the kernel suite needs QEMU and its tools: apt install {' '.join(missing)}"
     if not (CACHE / "ready").exists() and not _kernel_package():
-        return "apt knows no linux-image-amd64 for the kernel suite: on Debian, run apt-get update"
+        return f"apt knows no {KERNEL} for the kernel suite: on Debian, run apt-get update"
     return None
 
 
