@@ -1,39 +1,53 @@
 """Feeds an emulated controller from the handles, and never from what our own train makes of them."""
 
+import logging
 import time
-from math import ceil
+from math import ceil, inf
 
 from bridge.cab.cab import Cab
 from bridge.config import Config
 from bridge.daemon.daemon import Output
 from bridge.emulation.emulator import Target
 from bridge.emulation.loading import load_emulator
+from bridge.errors import UserError
 from bridge.frame import CabFrame
 from bridge.handles import FORWARD
-from bridge.links.uinput import VirtualDevice
+from bridge.links.outlet import open_outlet
 from bridge.units import TICK_S
 
-# The desktop takes a moment to open a new keyboard, and misses what is typed before then.
+log = logging.getLogger(__name__)
+
+# A desktop takes a moment to open a keyboard that has come or come back, and misses what is typed until then.
 ARRIVAL_S = 0.5
-# A device's unread events go with it, so the game gets this long to see the brake.
+# A host that is reading takes a report every 10 ms. One that has refused them for this long has stopped.
+INTERRUPTION_S = 0.1
+# A host that has refused reports for this long is worth a line in the log, and no longer holds up an exit.
+ABSENCE_S = 1.0
+# A device's unread reports go with it, so the game gets this long to see the brake.
 LINGER_S = 0.25
+# Typing the brake on can take seconds, and a host that reads in fits could keep it from ever ending.
+LONGEST_EXIT_S = 30
 
 
 class EmulationOutput(Output):
-    """It keeps real time, not the loop's: ticks catch up after a stall, and a key's hold must not."""
+    """It keeps real time, not the loop's: ticks catch up after a stall, and a key's hold must not.
+
+    Every tick sends the whole state again, so a host that comes back needs nothing more.
+    """
 
     def __init__(self, config: Config, cab: Cab) -> None:
-        name = str(config.emulate)
-        self._cab, self._emulator = cab, load_emulator(name)
-        shape = self._emulator.shape
-        self.types_keys = not shape.axes
+        if not config.emulate:
+            raise UserError("--gadget needs to know which device to be. Add a preset, as in --emulate zuiki.")
+        self._cab, self._emulator = cab, load_emulator(config.emulate)
+        self.types_keys = self._emulator.shape.is_keyboard
         self._reverser, self._running = FORWARD, False
-        first = {} if self.types_keys else self._emulator.state(self._target(), time.monotonic())
-        self._device = VirtualDevice(shape, first, f"--emulate {name}")
-        self._ready_s = time.monotonic() + ARRIVAL_S * self.types_keys
-
-    def _emergency(self) -> Target:
-        return Target(0, self._emulator.notches.emergency, self._reverser)
+        self._taking_since_s = self._refusing_since_s = inf  # of the host; inf while it is not
+        self._said_absent = False
+        first_report = self._emulator.passive_report(self._target())
+        try:
+            self._outlet = open_outlet(self._emulator.shape, first_report, gadget=config.gadget)
+        except UserError as error:
+            raise UserError(f"--emulate {config.emulate}: {error}") from error
 
     def _target(self) -> Target:
         desk = self._cab.desk
@@ -41,11 +55,30 @@ class EmulationOutput(Output):
         return Target(power, ceil(brake), self._reverser, frozenset() if desk.fault else desk.held())
 
     def _send(self, target: Target) -> bool:
-        """True once the game has all of it."""
-        if (now_s := time.monotonic()) < self._ready_s:
+        """True once the host has taken all that the target calls for."""
+        now_s, emulator = time.monotonic(), self._emulator
+        passive = emulator.passive_report(target)
+        is_ready = not self.types_keys or now_s - self._taking_since_s >= ARRIVAL_S
+        if not self._outlet.send(emulator.report(target, now_s) if is_ready else passive, answer=passive):
+            self._note_refusal(now_s)
             return False
-        self._device.set(self._emulator.state(target, now_s))
-        return self._emulator.settled
+        self._taking_since_s, self._refusing_since_s = min(self._taking_since_s, now_s), inf
+        if self._said_absent:
+            self._said_absent = False
+            log.info("The host is reading the emulated controller")
+        if is_ready:
+            emulator.sent()
+        return is_ready and emulator.settled
+
+    def _note_refusal(self, now_s: float) -> None:
+        self._refusing_since_s = min(self._refusing_since_s, now_s)
+        refused_s = now_s - self._refusing_since_s
+        if refused_s >= INTERRUPTION_S:
+            self._taking_since_s = inf
+            self._emulator.interrupt()
+        if refused_s >= ABSENCE_S and not self._said_absent:
+            self._said_absent = True
+            log.info("No host is reading the emulated controller. `cabbridge devices` says more")
 
     def follow(self) -> None:
         self._send(self._target())
@@ -57,10 +90,20 @@ class EmulationOutput(Output):
         self.follow()
 
     def close(self) -> None:
-        if self._running:  # a run that failed to start has nothing to undo, and must not type at the shell
-            self._emulator.stop()
-            while not self._send(self._emergency()):
-                time.sleep(TICK_S)
-            self._device.release_keys()
-            time.sleep(LINGER_S)
-        self._device.close()
+        try:
+            if (
+                self._running
+            ):  # a run that failed to start has nothing to undo, and must not type at the shell
+                self._apply_the_brake()
+        finally:
+            self._outlet.close()
+
+    def _apply_the_brake(self) -> None:
+        self._emulator.stop()
+        emergency = Target(0, self._emulator.notches.emergency, self._reverser)
+        lingered_s, give_up_s = 0.0, time.monotonic() + LONGEST_EXIT_S
+        while lingered_s < LINGER_S and time.monotonic() < give_up_s:
+            lingered_s += TICK_S * self._send(emergency)
+            if self._said_absent:
+                return
+            time.sleep(TICK_S)

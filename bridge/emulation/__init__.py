@@ -1,1 +1,1 @@
-"""The handles, as the axes or keys of a device that games know."""
+"""The handles, as the reports of a USB device that games know."""

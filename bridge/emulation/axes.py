@@ -1,34 +1,36 @@
 """A joystick, whose axes tell the game where the handles are."""
 
-from bridge.emulation.emulator import Emulator, Shape, State, Target
+from collections.abc import Sequence
+
+from bridge.emulation.descriptors import AXIS_MAX, joystick_descriptor, plain_report
+from bridge.emulation.emulator import Emulator, Shape, Target
 from bridge.emulation.preset import AxesPreset
-
-AXIS_RANGE = 0, 255
-
-
-def one_handle(target: Target) -> int:
-    """The brake wins, as it does on a train."""
-    return -target.brake or target.power
+from bridge.emulation.usages import AXES, BUTTONS, first_unmapped
 
 
 def _even_spread(positions: range) -> list[int]:
     """A lever with two sides has its neutral in the middle."""
     shares = [notch / (-positions[0] if notch < 0 else positions[-1]) for notch in positions]
-    return [round(AXIS_RANGE[1] * ((share + 1) / 2 if positions[0] else share)) for share in shares]
+    return [round(AXIS_MAX * ((share + 1) / 2 if positions[0] else share)) for share in shares]
 
 
 class Joystick(Emulator):
     def __init__(self, preset: AxesPreset) -> None:
         super().__init__(preset.notches, preset.buttons, preset.hold_ms / 1000)
-        # Without a joystick's button, udev would take it for an accelerometer.
-        keys = ("BTN_TRIGGER", *preset.buttons.values())
-        self.shape = Shape(preset.name, keys, dict.fromkeys(preset.axes, AXIS_RANGE))
-        self._axes = {}
-        for code, axis in preset.axes.items():
+        # Both go in USB's order, so that every system numbers them alike, whatever the order in the file.
+        axes = tuple(sorted(preset.axes, key=lambda axis: AXES.get(axis, 0)))
+        # Without a joystick's button, udev would take the device for an accelerometer.
+        buttons = {"BTN_TRIGGER", *preset.buttons.values()}
+        keys = tuple(sorted(buttons, key=lambda button: (BUTTONS.get(button, 0), button)))
+        unmapped = first_unmapped(axes, AXES) or first_unmapped(keys, BUTTONS)
+        descriptor = b"" if unmapped else joystick_descriptor(axes, keys)
+        self.shape = Shape(preset.name, descriptor, preset.usb_id, axes=axes, keys=keys, unmapped=unmapped)
+        self._axes: list[tuple[str, dict[int, int]]] = []
+        for axis in map(preset.axes.__getitem__, axes):
             positions = preset.positions(axis)
             values = dict(zip(positions, axis.values or _even_spread(positions), strict=True))
-            self._axes[code] = axis.follows, values
+            self._axes.append((axis.follows, values))
 
-    def _handles(self, target: Target, now_s: float) -> State:
-        levers = target._asdict() | {"handle": one_handle(target)}
-        return {code: values[levers[follows]] for code, (follows, values) in self._axes.items()}
+    def _pack(self, target: Target, down: Sequence[str]) -> bytes:
+        axis_values = [values[getattr(target, lever)] for lever, values in self._axes]
+        return plain_report(axis_values, self.shape.keys, down)

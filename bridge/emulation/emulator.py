@@ -1,12 +1,9 @@
-"""What every emulated device offers."""
+"""What every emulated device offers: a description of itself, and its reports."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bridge.handles import Notches
-
-Code = str | int  # of an axis or a key: the kernel's name for it, or else a key's number
-State = dict[Code, int]
 
 
 class Target(NamedTuple):
@@ -17,41 +14,82 @@ class Target(NamedTuple):
     reverser: int
     held: frozenset[str] = frozenset()  # the functions of the buttons held, or the names of those with none
 
+    @property
+    def handle(self) -> int:
+        """As one lever, which counts up for power and down for brake. The brake wins, as on a train."""
+        return -self.brake or self.power
+
 
 class Shape(NamedTuple):
-    """What the device declares to the kernel."""
+    """What a device declares to the computer that it is plugged into."""
 
     name: str
-    keys: tuple[Code, ...]
-    axes: Mapping[Code, tuple[int, int]] = {}  # each with its lowest and highest value
-    usb_id: str = "0000:0000"
+    descriptor: bytes  # the HID report descriptor, or nothing if the device has an `unmapped` code
+    usb_id: str | None = None
+    release: int = 0x0100  # bcdDevice
+    maker: str = ""
+    serial_number: str = ""
+    packet_bytes: int = 64
+    has_out_endpoint: bool = False
+    is_keyboard: bool = False
+
+    # Of a joystick or a keyboard, by Linux's names.
+    axes: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+    unmapped: str = ""  # an axis or a key of the preset that a USB device of this kind cannot have
+
+    @property
+    def id_numbers(self) -> tuple[int, int]:
+        """The vendor and the product. With zeros, games on Linux tell devices apart by name."""
+        vendor, product = (self.usb_id or "0:0").split(":")
+        return int(vendor, 16), int(product, 16)
 
 
 class Emulator:
-    """Turns the newest target into the device's whole state. What the state leaves out is zero."""
+    """Turns the newest target into a report of the device's whole state."""
 
     shape: Shape
-    settled = True  # the latest state was the last that the handles call for
 
-    def __init__(self, notches: Notches, buttons: Mapping[str, Code], hold_s: float) -> None:
+    def __init__(self, notches: Notches, buttons: Mapping[str, str], hold_s: float) -> None:
+        """`buttons` gives the device's own key for each name that a target may hold."""
         self.notches, self._buttons, self._hold_s = notches, buttons, hold_s
-        self._down_since_s: dict[Code, float] = {}
+        self._down_since_s: dict[str, float] = {}
 
-    def state(self, target: Target, now_s: float) -> State:
-        held = {code for name, code in self._buttons.items() if name in target.held}
+    def report(self, target: Target, now_s: float) -> bytes:
+        """Call `sent` if the host takes it."""
+        return self._pack(target, self._keys_down(target, now_s))
+
+    def passive_report(self, target: Target) -> bytes:
+        """The target's brake with no power and no key down, which is safe to give a host at any time."""
+        return self._pack(target._replace(power=0), ())
+
+    def _keys_down(self, target: Target, now_s: float) -> list[str]:
+        held = {key for name, key in self._buttons.items() if name in target.held}
         # A game looks once a frame, so the briefest press is stretched.
         self._down_since_s = dict.fromkeys(held, now_s) | {
-            code: since_s
-            for code, since_s in self._down_since_s.items()
-            if code in held or now_s - since_s < self._hold_s
+            key: since_s
+            for key, since_s in self._down_since_s.items()
+            if key in held or now_s - since_s < self._hold_s
         }
-        return dict.fromkeys(self._down_since_s, 1) | self._handles(target, now_s)
+        return sorted(self._down_since_s)
 
-    def _handles(self, target: Target, now_s: float) -> State:
+    def _pack(self, target: Target, down: Sequence[str]) -> bytes:
         raise NotImplementedError
+
+    @property
+    def settled(self) -> bool:
+        """True if the reports that were sent have done all that the handles call for."""
+        return True
+
+    def sent(self) -> None:
+        """The host has taken the latest `report`."""
 
     def resync(self) -> None:
         """The game's handles may not be where they were put."""
 
+    def interrupt(self) -> None:
+        """The host has stopped reading, and may never see the last few reports that it took."""
+
     def stop(self) -> None:
         """The run is ending, and the next target is the last."""
+        self._down_since_s = {}

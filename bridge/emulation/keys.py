@@ -1,53 +1,25 @@
-"""A keyboard that steps a game's handles. The game reports nothing back, so their places are counted."""
+"""A keyboard that steps a game's handles."""
 
+from collections.abc import Sequence
 from math import inf
+from typing import NamedTuple
 
-from bridge.emulation.emulator import Emulator, Shape, State, Target
+from bridge.emulation.descriptors import KEYBOARD_DESCRIPTOR, keyboard_report, plain_report
+from bridge.emulation.emulator import Emulator, Shape, Target
 from bridge.emulation.preset import KeysPreset
-from bridge.handles import FORWARD
-
-# Sent against the stop whenever the handles come to rest at off, to make up for keys that the game dropped.
-SURPLUS_STEPS = 2
+from bridge.emulation.steps import GameHandles
+from bridge.emulation.usages import KEYS, first_unmapped
 
 
-class _Count:
-    """One of the game's levers, in notches from the end stop that it is safe to push against."""
+class _Stroke(NamedTuple):
+    """A key that is down, or the pause after one."""
 
-    def __init__(self, top: int, up: str | None, down: str | None, off: str | None = None) -> None:
-        self._top, self._up, self._down, self._off = top, up, down, off
-        self._surplus = 0
-        self.forget()
+    key: str | None
+    until_s: float
+    handles: GameHandles  # with this key counted
 
-    def forget(self) -> None:
-        """It could be anywhere. Enough steps down for the worst case will find it."""
-        self.notch, self.known = self._top, False
 
-    def put(self, notch: int) -> None:
-        self.notch, self.known = notch, True
-
-    def down_to(self, target: int) -> str | None:
-        goal = target if self.known else 0
-        if self.notch <= goal:
-            return None
-        if goal == 0 and self._off:
-            self.put(0)
-            return self._off
-        self.notch -= 1
-        self._surplus = SURPLUS_STEPS if self.known and self.notch == 0 else 0
-        self.known |= self.notch == 0
-        return self._down
-
-    def up_to(self, target: int) -> str | None:
-        if self.notch >= target:
-            return None
-        self.notch += 1
-        return self._up
-
-    def surplus(self) -> str | None:
-        if not self._surplus:
-            return None
-        self._surplus -= 1
-        return self._down
+_AT_REST = -inf
 
 
 class Keyboard(Emulator):
@@ -55,54 +27,48 @@ class Keyboard(Emulator):
 
     def __init__(self, preset: KeysPreset) -> None:
         super().__init__(preset.notches, preset.buttons, preset.hold_ms / 1000)
-        self.shape = Shape(preset.name, tuple(preset.codes()))
-        self._keys = keys = preset.keys
+        keys = tuple(preset.codes())
+        unmapped = first_unmapped(keys, KEYS)
+        descriptor = b"" if unmapped else KEYBOARD_DESCRIPTOR
+        self.shape = Shape(
+            preset.name, descriptor, preset.usb_id, is_keyboard=True, keys=keys, unmapped=unmapped
+        )
         self._gap_s = preset.gap_ms / 1000
-        self._power = _Count(self.notches.power, keys.power_up, keys.power_down, keys.power_off)
-        self._brake = _Count(self.notches.emergency, keys.brake_up, keys.brake_down, keys.brake_off)
-        self._reverser = _Count(2, keys.reverser_back, keys.reverser_forward)
-        self._key: str | None = None
-        self._until_s = -inf
+        # The stroke that the host has taken, and the one in the latest report, which it may not take.
+        self._taken = self._offered = _Stroke(None, _AT_REST, GameHandles(preset))
+
+    def _keys_down(self, target: Target, now_s: float) -> list[str]:
+        self._offered = self._next_stroke(target, now_s)
+        buttons = super()._keys_down(target, now_s)
+        return [self._offered.key, *buttons] if self._offered.key else buttons
+
+    def _next_stroke(self, target: Target, now_s: float) -> _Stroke:
+        if now_s < self._taken.until_s:
+            return self._taken
+        if self._taken.key:
+            return _Stroke(None, now_s + self._gap_s, self._taken.handles)
+        handles = self._taken.handles.copy()
+        key = handles.step_toward(target)
+        return _Stroke(key, now_s + self._hold_s if key else _AT_REST, handles)
+
+    def _pack(self, target: Target, down: Sequence[str]) -> bytes:
+        return plain_report((), self.shape.keys, down) if self.shape.unmapped else keyboard_report(down)
+
+    @property
+    def settled(self) -> bool:
+        return self._taken.until_s == _AT_REST
+
+    def sent(self) -> None:
+        self._taken = self._offered
 
     def resync(self) -> None:
-        for lever in self._power, self._brake, self._reverser:
-            lever.forget()
+        self._taken.handles.forget()
+
+    def interrupt(self) -> None:
+        if not self.settled:  # the game may or may not have seen the last key
+            self.resync()
+            self._taken = _Stroke(None, _AT_REST, self._taken.handles)
 
     def stop(self) -> None:
-        self._brake.forget()  # the game may have missed an earlier emergency
-
-    def _handles(self, target: Target, now_s: float) -> State:
-        self.settled = False
-        if now_s >= self._until_s:
-            if self._key:
-                self._key, self._until_s = None, now_s + self._gap_s
-            elif key := self._next_key(target):
-                self._key, self._until_s = key, now_s + self._hold_s
-            else:
-                self.settled = True
-        return {self._key: 1} if self._key else {}
-
-    def _next_key(self, target: Target) -> str | None:
-        power, brake, emergency = self._power, self._brake, self.notches.emergency
-        # A brake that could be anywhere is found from its strong end, so that it is never weaker than asked.
-        if (target.brake == emergency and brake.notch != emergency) or (target.brake and not brake.known):
-            brake.put(emergency)
-            if self._keys.one_handle:
-                power.put(0)
-            elif power.notch:
-                power.known = False  # some trains drop their power handle in emergency
-            return self._keys.emergency
-        cut = target.brake == emergency or (target.brake and self._keys.one_handle)
-        wanted_power, from_forward = 0 if cut else target.power, FORWARD - target.reverser
-        if key := power.down_to(wanted_power):
-            if brake.notch == emergency:
-                brake.forget()  # on a one-handle train, that key may have eased the brake instead
-            return key
-        return (
-            brake.up_to(target.brake)
-            or brake.down_to(target.brake)
-            or self._reverser.down_to(from_forward)
-            or self._reverser.up_to(from_forward)
-            or power.up_to(wanted_power)
-            or (None if wanted_power or target.brake else power.surplus() or brake.surplus())
-        )
+        super().stop()
+        self._taken.handles.brake.forget()  # the game may have missed an earlier emergency

@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from bridge.controllers.catalogue import Catalogue
 from bridge.emulation.axes import Joystick
 from bridge.emulation.emulator import Emulator
 from bridge.emulation.keys import Keyboard
-from bridge.emulation.preset import AxesPreset, KeysPreset, ZuikiPreset
-from bridge.emulation.zuiki import Zuiki
+from bridge.emulation.preset import AxesPreset, KeysPreset, Preset
+from bridge.emulation.replica import REAL_MODELS, Replica
 from bridge.errors import UserError, suggest
 from bridge.files.places import built_in_or_file
 from bridge.files.reading import laid_over, read_toml
@@ -28,15 +27,19 @@ def _tables(path: Path) -> dict[str, Any]:
     return laid_over(_tables(SHIPPED_PRESETS / f"{like}.toml"), tables, ("keys", "buttons", "axes"))
 
 
+def preset_file(name: str) -> Path:
+    return built_in_or_file(name, SHIPPED_PRESETS, "emulation preset")
+
+
 def load_emulator(name: str) -> Emulator:
-    path = built_in_or_file(name, SHIPPED_PRESETS, "emulation preset")
+    path = preset_file(name)
     tables = _tables(path)
     kind = tables.get("kind")
     if kind == "keys":
         return Keyboard(validate(tables, KeysPreset, path))
     if kind == "axes":
         return Joystick(validate(tables, AxesPreset, path))
-    if kind == "zuiki":
-        return Zuiki(validate(tables, ZuikiPreset, path), Catalogue(with_users=False).get("zuiki-mascon"))
+    if str(kind) in REAL_MODELS:
+        return Replica(validate(tables, Preset, path), path)
     found = "missing" if kind is None else f"{kind!r:.60}"
-    raise UserError(f'{path}: kind is {found}. Write kind = "keys", "axes" or "zuiki".')
+    raise UserError(f"{path}: kind is {found}. Choose from: keys, axes, {', '.join(REAL_MODELS)}.")

@@ -10,28 +10,23 @@ from bridge.files.validation import Table
 from bridge.handles import CabFunction, Notches
 
 Milliseconds = Annotated[int, Meta(ge=1, le=400)]  # OpenBVE repeats a key after 500
+MAX_NAME_BYTES = 79  # what Linux allows an input device
 
 
-class Preset(Table, frozen=True, kw_only=True, tag_field="kind"):
-    name: Annotated[str, Meta(max_length=79)]
+class Preset(Table, frozen=True, kw_only=True):
+    """By itself, this is the preset of a real model."""
+
+    kind: str
+    name: str
+    usb_id: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{4}:[0-9a-fA-F]{4}\Z")] | None = None
     hold_ms: Milliseconds = 40
-
-    def __post_init__(self) -> None:
-        if not (self.name and self.name.isascii() and self.name.isprintable()):
-            raise ValueError(f"name {self.name!r} will not do. Write it in plain ASCII.")
-
-
-class ZuikiPreset(Preset, frozen=True, kw_only=True, tag="zuiki"):
-    usb_id: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{4}:[0-9a-fA-F]{4}\Z")]
-
-
-class GamePreset(Preset, frozen=True, kw_only=True):
-    power_notches: NotchCount
-    brake_notches: NotchCount
     buttons: dict[str, str] = {}
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        if not (self.name.isprintable() and 0 < len(self.name.encode()) <= MAX_NAME_BYTES):
+            raise ValueError(
+                f"name {self.name!r:.100} will not do. Write one line, of 1 to {MAX_NAME_BYTES} bytes."
+            )
         functions = get_args(CabFunction)
         for name in self.buttons:
             if name != name.upper() and name not in functions:
@@ -39,6 +34,11 @@ class GamePreset(Preset, frozen=True, kw_only=True):
                     f"buttons has '{name}', which is neither a function nor a button's name in capitals. "
                     + suggest(name, functions)
                 )
+
+
+class GamePreset(Preset, frozen=True, kw_only=True):
+    power_notches: NotchCount
+    brake_notches: NotchCount
 
     @property
     def notches(self) -> Notches:
@@ -50,7 +50,7 @@ class Axis(Table, frozen=True, kw_only=True):
     values: tuple[Byte, ...] = ()
 
 
-class AxesPreset(GamePreset, frozen=True, kw_only=True, tag="axes"):
+class AxesPreset(GamePreset, frozen=True, kw_only=True):
     axes: Annotated[dict[str, Axis], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
@@ -81,21 +81,23 @@ class Keys(Table, frozen=True, kw_only=True):
     brake_up: str
     brake_down: str
     brake_off: str | None = None
-    emergency: str
+    emergency: str | None = None
     reverser_forward: str | None = None
     reverser_back: str | None = None
 
     def __post_init__(self) -> None:
         if bool(self.reverser_forward) != bool(self.reverser_back):
             raise ValueError("reverser_forward and reverser_back go together. Give both or neither.")
+        if self.one_handle and not self.emergency:
+            raise ValueError("a train with one handle needs an emergency key. Add it.")
 
     @property
     def one_handle(self) -> bool:
-        """Then one key steps toward neutral from either side."""
+        """On a one-handle train, one key steps toward neutral from either side."""
         return self.power_down == self.brake_down
 
 
-class KeysPreset(GamePreset, frozen=True, kw_only=True, tag="keys"):
+class KeysPreset(GamePreset, frozen=True, kw_only=True):
     keys: Keys
     gap_ms: Milliseconds = 40
 

@@ -10,8 +10,9 @@ import pyudev
 
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import LinkKind
+from bridge.links.gadget_files import is_own_gadget
 
-# Set as the `phys` of the devices that --emulate makes, so that we never read our own.
+# Set as the `phys` of the devices that --emulate makes on this machine, so that we never read our own.
 OWN_DEVICE_PHYS = "cabbridge"
 
 _LINKS: dict[str, LinkKind] = {"usb": "usb", "hidraw": "hid", "input": "evdev", "tty": "serial"}
@@ -22,7 +23,7 @@ _UDEV_CONTROL = Path("/run/udev/control")
 
 @cache
 def udev() -> Any:
-    """Making a context runs ldconfig, to find the library."""
+    """One context serves all, because making one runs ldconfig to find libudev."""
     return pyudev.Context()
 
 
@@ -35,23 +36,36 @@ def _usb_id(usb: Any) -> str:
     return f"{_attribute(usb, 'idVendor')}:{_attribute(usb, 'idProduct')}"
 
 
+def _hid_property(hid: Any, name: str) -> str:
+    return _attribute(hid, "uevent").partition(f"{name}=")[2].partition("\n")[0]
+
+
+def _usb_device(device: Any) -> Any:
+    return device if device.device_type == "usb_device" else device.find_parent("usb", "usb_device")
+
+
+def _is_emulated_by_us(device: Any) -> bool:
+    if OWN_DEVICE_PHYS in (_attribute(device.parent, "phys"), _hid_property(device.parent, "HID_PHYS")):
+        return True
+    return (usb := _usb_device(device)) is not None and is_own_gadget(Path(usb.sys_path))
+
+
 def _node(device: Any) -> Node | None:
     link, path = _LINKS.get(device.subsystem), device.device_node
-    usb = device if device.device_type == "usb_device" else device.find_parent("usb", "usb_device")
-    hid = device.find_parent("hid")
+    usb, hid = _usb_device(device), device.find_parent("hid")
     if not link or not path or (link in ("usb", "serial") and usb is None):
         return None
     usb_id, product = _usb_id(usb), _attribute(usb, "product")
     if link == "hid" and hid is not None:
         usb_id = hid.sys_name[5:14].lower()  # BUS:VENDOR:PRODUCT.NUMBER
-        product = _attribute(hid, "uevent").partition("HID_NAME=")[2].partition("\n")[0]
+        product = _hid_property(hid, "HID_NAME")
     elif link == "evdev":
         parent = device.parent
-        if not device.sys_name.startswith("event") or _attribute(parent, "phys") == OWN_DEVICE_PHYS:
+        if not device.sys_name.startswith("event"):
             return None
         usb_id = f"{_attribute(parent, 'id/vendor')}:{_attribute(parent, 'id/product')}"
         product = _attribute(parent, "name")
-    if usb_id != _usb_id(usb):  # that is only the Bluetooth adapter or the receiver
+    if usb_id != _usb_id(usb):  # the USB device above it is only a Bluetooth adapter or a receiver
         usb = None
     release = _attribute(usb, "bcdDevice")
     whole = next(each for each in (usb, hid, device) if each is not None)
@@ -76,7 +90,7 @@ def scan() -> list[Node]:
     # Until udev is done with a node, it has neither its permissions nor its labels.
     if _UDEV_CONTROL.exists():
         found = found.match_is_initialized()
-    nodes = [node for device in found if (node := _node(device))]
+    nodes = [node for device in found if not _is_emulated_by_us(device) and (node := _node(device))]
     # A joystick may be a keyboard or a motion sensor too, under the same ID.
     joysticks = {node.device for node in nodes if node.is_joystick}
     return [
@@ -85,7 +99,7 @@ def scan() -> list[Node]:
 
 
 def node_at(kind: LinkKind, path: str) -> Node:
-    """What udev knows of a path that the user named. A pseudo-terminal is only its name."""
+    """What udev knows of a path that the user named. Of a pseudo-terminal, it knows nothing."""
     status = Path(path).stat()
     in_sysfs = Path(f"/sys/dev/char/{os.major(status.st_rdev)}:{os.minor(status.st_rdev)}")
     node = _node(pyudev.Devices.from_sys_path(udev(), str(in_sysfs))) if in_sysfs.exists() else None
@@ -103,7 +117,7 @@ class HotPlug:
         return int(self._monitor.fileno())
 
     def drain(self) -> None:
-        """Not through pyudev, which cannot get past a queue that has overflowed."""
+        """Reads the socket itself, because pyudev cannot get past a queue that has overflowed."""
         with suppress(OSError):
             while os.read(self.fileno(), 1):
                 pass

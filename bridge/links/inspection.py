@@ -9,6 +9,7 @@ from pathlib import Path
 import pyudev
 
 from bridge.controllers.matching import Node
+from bridge.errors import UserError
 from bridge.links.discovery import udev
 
 _PROC = Path("/proc")
@@ -68,6 +69,13 @@ def check_access(node: Node) -> None:
         from bridge.links.usb import load_libusb
 
         load_libusb()
+
+
+def check_emulation_access(path: str) -> None:
+    """Of /dev/uhid or /dev/uinput. Setup both loads their drivers and opens them to the user."""
+    if not os.access(path, os.R_OK | os.W_OK):
+        why = f"no permission to open {path}" if Path(path).exists() else f"{path} is not there"
+        raise UserError(f"{why}. Run `cabbridge setup --emulate`, then log in again.")
 
 
 def lasting_name(node: Node) -> str:

@@ -27,15 +27,11 @@ _HEAD = f"""\
 
 ACTION=="remove", GOTO="cabbridge_end"
 """
-_EMULATION = f"""\
-# --emulate
-SUBSYSTEM=="misc", KERNEL=="uinput", {_ACCESS}, OPTIONS+="static_node=uinput"
-"""
 
 
 def _matches(link: LinkKind, usb_id: str) -> list[str]:
     vendor, product = usb_id.split(":")
-    # A HID device's own name has the ID on any bus, Bluetooth too.
+    # The kernel's name for a HID device holds its ID on any bus, so this matches over Bluetooth too.
     hidraw = f'SUBSYSTEM=="hidraw", KERNELS=="*:{usb_id.upper()}.*"'
     events = 'SUBSYSTEM=="input", KERNEL=="event*"'
     events += f', ATTRS{{id/vendor}}=="{vendor}", ATTRS{{id/product}}=="{product}"'
@@ -53,7 +49,7 @@ def udev_rules(profiles: Iterable[Profile]) -> str:
     models: dict[tuple[LinkKind, str], set[str]] = {}
     for profile in profiles:
         for wanted in profile.ids:
-            # A model is a file's name, which may hold anything.
+            # A model's name is a file's name, which may hold a newline and so could start a rule.
             name = quote(profile.model, errors="replace")
             models.setdefault((profile.link, wanted.id.lower()), set()).add(name)
     parts = [_HEAD]
@@ -67,7 +63,6 @@ def udev_rules(profiles: Iterable[Profile]) -> str:
             )
     boards = ", ".join(dict.fromkeys(serial_ids.values()))
     parts += [
-        _EMULATION,
         f"# Keep ModemManager off cab boards: {boards}\n" + "".join(map(_no_modem, serial_ids)),
         'LABEL="cabbridge_end"\n',
     ]

@@ -113,7 +113,7 @@ def _without_its_node(usb: Node, kind: Kind) -> Finding:
 
 
 def _findings(nodes: list[Node], profiles: list[Profile]) -> list[Finding]:
-    """Of one physical device."""
+    """`nodes` are those of one physical device."""
     found = []
     for node in nodes:
         if profile := best_profile(node, profiles):

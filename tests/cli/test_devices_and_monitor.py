@@ -2,11 +2,14 @@
 
 import subprocess
 
+import pytest
+
 from bridge.cli import devices
 from bridge.cli.main import main
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.matching import Node
 from bridge.daemon.monitor import Monitor
+from bridge.links import gadget_files
 from tests.rig import Board, cabbridge, daemon
 
 
@@ -18,6 +21,26 @@ def test_devices_with_nothing_plugged_in_still_lists_a_bad_profile(config_folder
     said = capsys.readouterr().out
     assert said.startswith("No train controller found")
     assert f"mine: {config_folder}/profiles/mine.toml: not valid TOML" in said
+
+
+@pytest.mark.parametrize(
+    ("config", "complaints"),
+    [
+        ("", []),
+        ("gadget = true", ["the gadget is not built", "dtoverlay=dwc2,dr_mode=peripheral"]),
+        ('gadget = true\nemulate = "zuki"', ["Did you mean 'zuiki'"]),
+    ],
+)
+def test_devices_speaks_of_a_gadget_only_if_one_is_wanted(
+    config_folder, monkeypatch, capsys, config, complaints
+):
+    (config_folder / "config.toml").write_text(config)
+    monkeypatch.setattr(devices, "scan", list)
+    for name in "FOLDER", "PORTS", "UNIT_NAME":
+        monkeypatch.setattr(gadget_files, name, config_folder / "missing")
+    assert main(["devices"]) == 0
+    problems = [line for line in capsys.readouterr().out.splitlines() if "Problem" in line]
+    assert all(complaint in problem for complaint, problem in zip(complaints, problems, strict=True))
 
 
 def test_monitor_stops_after_its_duration_and_says_what_is_missing(tmp_path):

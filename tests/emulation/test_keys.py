@@ -4,7 +4,7 @@ import pytest
 
 from bridge.emulation.emulator import Target
 from bridge.emulation.loading import load_emulator
-from tests.emulation.games import BINDINGS, Game
+from tests.emulation.games import BINDINGS, Game, keys_down
 
 
 class Typist:
@@ -12,22 +12,29 @@ class Typist:
 
     def __init__(self, name, **start):
         self.keyboard, self.game = load_emulator(name), Game(name, **start)
-        self.typed, self.seen, self.history = [], [], [{}]
-        self.drops = 0
+        self.typed, self.seen, self.history = [], [], [set()]
+        self.drops = self.ticks = 0
+        self.refuses = lambda: False
 
-    def hold(self, *target, ticks=200):
-        """The keys typed meanwhile."""
+    def hold(self, *target, ticks=None):
+        """The keys typed in so many ticks, or until there are no more to type."""
         count = len(self.typed)
-        for _ in range(ticks):
-            down = self.keyboard.state(Target(*target), len(self.history) / 60)
-            for key in down.keys() - self.history[-1].keys():
-                self.typed.append(key.removeprefix("KEY_"))
+        for _ in range(ticks or 10_000):
+            self.ticks += 1
+            down = keys_down(self.keyboard.report(Target(*target), self.ticks / 60))
+            if self.refuses():
+                continue
+            self.keyboard.sent()
+            for key in down - self.history[-1]:
+                self.typed.append(key)
                 if self.drops:
                     self.drops -= 1
                 else:
                     self.game.press(key)
             self.history.append(down)
             self.seen.append(self.game.handles)
+            if not ticks and self.keyboard.settled:
+                break
         return " ".join(self.typed[count:])
 
 
@@ -47,6 +54,7 @@ def test_any_sweep_from_any_start_ends_on_the_controllers_notch(name):
 
         start = dict(zip(("power", "brake", "reverser"), handles(), strict=True))
         typist = Typist(name, **start, emergency_cuts_power=seed % 2)
+        typist.refuses = lambda chance=chance, seed=seed: chance.random() < seed % 3 * 0.4
         for _ in range(chance.randint(0, 30)):
             typist.hold(*handles(), ticks=chance.choice([1, 2, 7, 30]))
             if chance.random() < 0.05:
@@ -56,7 +64,7 @@ def test_any_sweep_from_any_start_ends_on_the_controllers_notch(name):
         cut = brake == 9 or (brake and typist.game.one_handle)
         assert typist.game.handles == (0 if cut else power, brake, reverser), seed
         assert typist.keyboard.settled
-        assert typist.history[-1] == {}
+        assert typist.history[-1] == set()
         assert max(map(len, typist.history)) == 1
 
 
@@ -65,7 +73,7 @@ def test_service_braking_never_touches_emergency(name):
     typist, chance = at(name, 0, 0, 1), random.Random(1)
     typist.seen.clear()
     for _ in range(200):
-        typist.hold(0, chance.choice([0, 8, chance.randint(0, 8)]), 1, ticks=chance.choice([3, 60]))
+        typist.hold(0, chance.choice([0, 8, chance.randint(0, 8)]), 1, ticks=chance.choice([3, 60, None]))
     assert max(brake for _, brake, _ in typist.seen) == 8
 
 
@@ -119,4 +127,21 @@ def test_the_briefest_press_is_held_long_enough_to_be_seen():
     typist = at("jrets", 0, 0, 1)
     typist.hold(0, 0, 1, {"horn"}, ticks=1)
     typist.hold(0, 0, 1, ticks=4)
-    assert typist.history[-5:] == [{"KEY_ENTER": 1}] * 3 + [{}] * 2
+    assert typist.history[-5:] == [{"ENTER"}] * 3 + [set()] * 2
+
+
+def test_a_key_that_was_refused_is_neither_counted_nor_kept_for_later():
+    typist = at("bve", 0, 0, 1)
+    typist.refuses = lambda: True
+    typist.hold(5, 0, 1, ticks=100)
+    typist.refuses = lambda: False
+    assert typist.hold(0, 2, 1) == "DOT DOT"
+
+
+@pytest.mark.parametrize(("name", "power_down"), [("openrails", "A"), ("tsw", "D")])
+def test_with_no_emergency_key_the_brake_is_stepped_to_its_stop_and_then_power_comes_off(name, power_down):
+    typist = at(name, 2, 6, 1)
+    assert typist.hold(2, 9, 1).split() == ["APOSTROPHE"] * 3 + [power_down] * 2
+    typist.game.brake = 0  # a new scenario
+    typist.keyboard.stop()
+    assert typist.hold(0, 9, 1).split() == ["APOSTROPHE"] * 9

@@ -87,11 +87,11 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session")
 def setup():
-    """Does `sudo cabbridge setup` for the user."""
+    """Does `sudo cabbridge setup WORDS` for the user."""
     assert machine.IN_GUEST, "this would change the machine that it runs on"
 
-    def run():
-        done = cabbridge("setup", env=os.environ | {"SUDO_USER": USER})
+    def run(*words):
+        done = cabbridge("setup", *words, env=os.environ | {"SUDO_USER": USER})
         assert done.returncode == 0, done.stdout + done.stderr
 
     return run

@@ -13,7 +13,9 @@ PROJECT = HERE.parent.parent
 # The Debian package that depends on the kernel to boot. A gadget can answer GET_REPORT only from Linux 6.12,
 # which Debian 12 offers beside its default.
 _IS_DEBIAN_12 = "bookworm" in platform.freedesktop_os_release().values()
-KERNEL = os.environ.get("CABBRIDGE_KERNEL", "linux-image-6.12-amd64" if _IS_DEBIAN_12 else "linux-image-amd64")
+KERNEL = os.environ.get(
+    "CABBRIDGE_KERNEL", "linux-image-6.12-amd64" if _IS_DEBIAN_12 else "linux-image-amd64"
+)
 CACHE = PROJECT / ".cache" / "kernel" / KERNEL
 MARK = "cabbridge_guest"
 IN_GUEST = MARK in Path("/proc/cmdline").read_text().split()

@@ -12,6 +12,11 @@ from tests.kernel.cab import as_user
 from tests.kernel.units import B8, P2, joystick, plain_hid, published, serial_board, zuiki
 from tests.rig import PATIENCE_S, cabbridge, daemon
 
+RELEASED_UINPUT_RULE = (
+    'SUBSYSTEM=="misc", KERNEL=="uinput", MODE="0660", GROUP="cabbridge", TAG+="uaccess", '
+    'OPTIONS+="static_node=uinput"\n'
+)
+
 
 def opens(path, **who):
     return subprocess.run(["sh", "-c", ': <> "$0"', path], capture_output=True, **who).returncode == 0
@@ -41,13 +46,7 @@ def pose_as(program, cleanup, folder):
 def test_the_rules_open_controllers_to_the_group_and_nothing_else(plug):
     mascon, type_2 = plug(published("zuiki-mascon")), plug(published("tcpp-20009"))
     kato, stranger = plug(joystick("2e8a:106d")), plug(joystick("046d:c215"))
-    for path in (
-        mascon.node("hidraw*"),
-        mascon.node("event*"),
-        type_2.node("usb"),
-        kato.node("event*"),
-        "/dev/uinput",
-    ):
+    for path in mascon.node("hidraw*"), mascon.node("event*"), type_2.node("usb"), kato.node("event*"):
         assert opens(path, **as_user()), path
         assert not opens(path, **as_user(groups=[])), path
         assert "uaccess" in known_to_udev(path).tags, path
@@ -56,10 +55,23 @@ def test_the_rules_open_controllers_to_the_group_and_nothing_else(plug):
     assert known_to_udev(plug(serial_board("A")).node("ttyACM*")).properties["ID_MM_DEVICE_IGNORE"] == "1"
 
 
+def test_plain_setup_lets_nobody_type_and_takes_back_what_the_first_release_granted(setup):
+    subprocess.run(["modprobe", "--all", "uhid", "uinput"], check=True)
+    with Path("/etc/udev/rules.d/70-cabbridge.rules").open("a") as rules:
+        rules.write(RELEASED_UINPUT_RULE)
+    subprocess.run("udevadm control --reload; udevadm trigger --settle /dev/uinput", shell=True, check=True)
+    assert opens("/dev/uinput", **as_user())
+    setup()
+    for path in "/dev/uinput", "/dev/uhid":
+        assert not opens(path, **as_user())
+        assert "uaccess" not in known_to_udev(path).properties.get("CURRENT_TAGS", "")
+    assert not list(Path("/run/udev").glob("static_node-tags/uaccess/u*"))
+
+
 def test_setup_without_root_gives_the_command_that_has_it():
-    done = cabbridge("setup", "--service", **as_user())
+    done = cabbridge("setup", "--service", "--emulate", "--gadget=zuiki", **as_user())
     assert done.returncode == 1
-    assert f"sudo {sys.executable} -m bridge setup --service" in done.stderr
+    assert f"sudo {sys.executable} -m bridge setup --service --emulate --gadget zuiki" in done.stderr
     assert not Path("/etc/systemd/system/cabbridge@.service").exists()
 
 

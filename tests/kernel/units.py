@@ -162,10 +162,16 @@ def serial_board(serial, usb_id="2341:0043"):
     return UsbDevice(_standard(usb_id, [control, data], device_class=2), product="Uno", serial=serial)
 
 
-def zuiki(handle, buttons=0):
+def zuiki(handle, buttons=0, hat=0x0F):
     """A report of the Zuiki mascons. On the Pro, the reverser is forward."""
-    return struct.pack("<H6B", buttons, 0x0F, 0x80, handle, 0x80, 0x80, 0)
+    return struct.pack("<H6B", buttons, hat, 0x80, handle, 0x80, 0x80, 0)
 
 
-# The Zuiki's handle codes, from the published table.
-EB, B8, B7, B6, B5, B4, B3, B2, B1, N, P1, P2, P3, P4, P5 = bytes.fromhex("000513202e3c495765809fb7cee6ff")
+def type_2(power, brake, buttons=0):
+    return bytes([1, BRAKE[brake], POWER[power], 0xFF, 8, buttons])
+
+
+# From the published tables: the codes of the Zuiki's handle, and of Taito's P5/B8 handles.
+ZUIKI = bytes.fromhex("000513202e3c495765809fb7cee6ff")
+EB, B8, B7, B6, B5, B4, B3, B2, B1, N, P1, P2, P3, P4, P5 = ZUIKI
+POWER, BRAKE = bytes.fromhex("816d543f2100"), bytes.fromhex("798a949aa2a8afb2b5b9")

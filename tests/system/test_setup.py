@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from bridge.system.service import service_unit
 from tests.rig import cabbridge
 
 RULES, UNIT = "etc/udev/rules.d/70-cabbridge.rules", "etc/systemd/system/cabbridge@.service"
+GADGET_UNIT = "etc/systemd/system/cabbridge-gadget.service"
 SHIPPED_RULES = shipped_folder("udev") / "70-cabbridge.rules"
 
 
@@ -29,7 +31,42 @@ def test_it_says_what_it_will_write_and_writes_the_shipped_rules(tmp_path):
     assert done.stdout.index(str(tmp_path / RULES)) < done.stdout.index("Written.")
     assert (tmp_path / RULES).read_text() == SHIPPED_RULES.read_text()
     assert (tmp_path / RULES).stat().st_mode & 0o777 == 0o644
-    assert not (tmp_path / UNIT).exists()
+    assert [path for path in tmp_path.glob("etc/**/*") if path.is_file()] == [tmp_path / RULES]
+    assert not re.search("uinput|uhid", (tmp_path / RULES).read_text() + done.stdout)
+
+
+def test_only_emulate_lets_programs_type_and_a_later_plain_setup_keeps_that(tmp_path):
+    for words in ["--emulate"], []:
+        assert main(["setup", "--root", str(tmp_path), *words]) == 0
+        rules = (tmp_path / "etc/udev/rules.d/70-cabbridge-emulation.rules").read_text()
+        assert re.findall('KERNEL=="(.*?)"', rules) == ["uhid", "uinput"]
+
+
+def test_the_gadget_gets_a_root_unit_that_runs_no_python_and_the_boot_setting_is_printed(tmp_path):
+    done = cabbridge("setup", "--root", tmp_path, "--gadget", "ZUIKI-switch")
+    assert "dtoverlay=dwc2,dr_mode=peripheral" in done.stdout.splitlines()[-1]
+    unit = (tmp_path / GADGET_UNIT).read_text()
+    assert "Type=oneshot" in unit
+    assert "python" not in unit + (tmp_path / "etc/cabbridge/gadget.sh").read_text()
+    assert 'run --gadget --emulate "zuiki-switch"\n' in (tmp_path / f"{UNIT}.d/gadget.conf").read_text()
+    assert not list(tmp_path.glob("etc/udev/rules.d/*emulation*"))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('like = "joystick"\nbuttons.horn = "BTN_SOUTH"', "a USB joystick has no 'BTN_SOUTH'"),
+        ('like = "bve"\nbuttons.horn = "KEY_ENTR"', "no 'KEY_ENTR'. Did you mean 'KEY_ENTER'?"),
+        ('like = "zuiki"\nusb_id = "1234:5678; reboot"', "usb_id"),
+    ],
+)
+def test_a_preset_that_usb_cannot_carry_is_refused_before_anything_is_written(
+    tmp_path, capsys, text, complaint
+):
+    (preset := tmp_path / "mine.toml").write_text(text)
+    assert main(["setup", "--root", str(tmp_path), "--gadget", str(preset)]) == 1
+    assert complaint in capsys.readouterr().err
+    assert not (tmp_path / "etc").exists()
 
 
 def test_a_dry_run_shows_the_files_and_writes_nothing(tmp_path):

@@ -1,0 +1,130 @@
+"""The USB gadget as the kernel shows it in configfs and sysfs, and why it may not work."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from bridge.emulation.emulator import Shape
+from bridge.emulation.usages import AXES, BUTTONS, KEYS
+from bridge.errors import UserError, suggest
+
+# udev/gadget.sh makes these two.
+FOLDER = Path("/sys/kernel/config/usb_gadget/cabbridge")
+NODE = Path("/dev/cabbridge-gadget")
+PORTS = Path("/sys/class/udc")
+UNIT_NAME = "cabbridge-gadget.service"
+
+BOOT_SETTING = (
+    "On a Raspberry Pi, put the line dtoverlay=dwc2,dr_mode=peripheral under [all] in "
+    "/boot/firmware/config.txt, and reboot"
+)
+USUAL_ID = "1d6b:0104"  # the Linux Foundation's, for gadgets that are put together from functions
+_PRODUCT, _DESCRIPTOR = "strings/0x409/product", "functions/hid.0/report_desc"
+
+
+def _content(path: Path) -> bytes:
+    with suppress(OSError):
+        return path.read_bytes()
+    return b""
+
+
+def _text(path: Path) -> str:
+    return _content(path).decode(errors="replace").strip()
+
+
+def check_fit_for_usb(shape: Shape) -> None:
+    if shape.unmapped:
+        kind, codes = ("keyboard", [*KEYS]) if shape.is_keyboard else ("joystick", [*AXES, *BUTTONS])
+        raise UserError(f"a USB {kind} has no '{shape.unmapped}'. {suggest(shape.unmapped, codes)}")
+
+
+def attributes(shape: Shape) -> dict[str, str | bytes]:
+    """What to write to each file under FOLDER, for the gadget to have this shape."""
+    check_fit_for_usb(shape)
+    vendor, product = (shape.usb_id or USUAL_ID).lower().split(":")
+    values: dict[str, str | bytes] = {
+        "idVendor": f"0x{vendor}",
+        "idProduct": f"0x{product}",
+        "bcdDevice": f"0x{shape.release:04x}",
+        "max_speed": "full-speed",  # the host then polls every 10 ms, as it does a real Zuiki
+        _PRODUCT: shape.name,
+        "strings/0x409/manufacturer": shape.maker,
+        "strings/0x409/serialnumber": shape.serial_number,
+        "configs/c.1/MaxPower": "500",
+        "functions/hid.0/subclass": str(int(shape.is_keyboard)),  # 1 and 1 make a boot keyboard
+        "functions/hid.0/protocol": str(int(shape.is_keyboard)),
+        "functions/hid.0/no_out_endpoint": str(int(not shape.has_out_endpoint)),
+        "functions/hid.0/report_length": str(shape.packet_bytes),
+        _DESCRIPTOR: shape.descriptor,
+    }
+    return {name: value for name, value in values.items() if value}
+
+
+def built_id() -> str:
+    return ":".join(_text(FOLDER / name).removeprefix("0x") for name in ("idVendor", "idProduct"))
+
+
+def built_name() -> str:
+    return _text(FOLDER / _PRODUCT)
+
+
+def _is_built_as(shape: Shape) -> bool:
+    """Names do not count, so every key preset can use the same gadget."""
+    same_id = built_id() == (shape.usb_id or USUAL_ID).lower()
+    return same_id and _content(FOLDER / _DESCRIPTOR) == shape.descriptor
+
+
+def bound_port() -> Path | None:
+    """The port that the gadget is on while a cab runs."""
+    return PORTS / name if (name := _text(FOLDER / "UDC")) else None
+
+
+def usable_port() -> Path | None:
+    return bound_port() or next(
+        (port for port in sorted(PORTS.glob("*")) if not _text(port / "function")), None
+    )
+
+
+def obstacles(shape: Shape | None = None) -> list[str]:
+    """The cause and the remedy of all that keeps the gadget from being plugged in, as this shape if given."""
+    found = []
+    if not FOLDER.exists():
+        found.append(
+            "the gadget is not built. Run `cabbridge setup --gadget` with the preset's name. "
+            f"If you have, `systemctl status {UNIT_NAME}` says what failed"
+        )
+    elif shape and not _is_built_as(shape):
+        found.append(
+            f"the gadget is built as another device, {built_name()} [{built_id()}]. "
+            "Run `cabbridge setup --gadget` with this preset's name"
+        )
+    elif not (os.access(FOLDER / "UDC", os.W_OK) and os.access(NODE, os.R_OK | os.W_OK)):
+        found.append(f"no permission to use {NODE}. After `cabbridge setup --gadget`, log in again")
+    if not (ports := sorted(PORTS.glob("*"))):
+        found.append(f"this machine has no USB device port, or it is turned off. {BOOT_SETTING}")
+    elif not usable_port():
+        found.append(
+            f"another gadget, {_text(ports[0] / 'function')}, has the USB device port. "
+            "Turn it off where it is set up, such as in /boot/firmware/cmdline.txt, and reboot"
+        )
+    return found
+
+
+def host_problem(port: Path) -> str:
+    """A Pi can miss a pulled cable, so no problem here does not prove that a host is reading."""
+    if _text(port / "state") == "suspended" or _text(port / "gadget/suspended") == "1":
+        return "the host is asleep, or has suspended the device until a game opens it"
+    if _text(port / "state") != "configured":
+        return "no host has taken the device. Turn the host on, and check that the cable carries data"
+    return ""
+
+
+def is_own_gadget(usb_device: Path) -> bool:
+    """Whether a device that is plugged into this machine is its own gadget, come back in by a cable.
+
+    The gadget has a real controller's ID and strings. Only the name of its interface, which Linux gives
+    and a real controller lacks, tells it from one that is plugged in beside it.
+    """
+    usb_id = f"{_text(usb_device / 'idVendor')}:{_text(usb_device / 'idProduct')}"
+    interfaces = usb_device.glob("*:*/interface")
+    return usb_id == built_id() and any(_text(name) == "HID Interface" for name in interfaces)
