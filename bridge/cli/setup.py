@@ -70,7 +70,7 @@ def main(arguments: Namespace) -> None:
     say("For you to run on that system:" if arguments.root else "To run:")
     say(*(f"  {shlex.join(command)}" for command in plan.commands))
     if arguments.dry_run:
-        return say("Nothing was changed.")
+        return say(*plan.notes, "Nothing was changed.")
     if os.geteuid() and not arguments.root:
         raise UserError(f"Nothing was changed, because that needs root. Run:\n  {_sudo_line(arguments)}")
 

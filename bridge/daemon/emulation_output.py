@@ -39,6 +39,7 @@ class EmulationOutput(Output):
         if not config.emulate:
             raise UserError("--gadget needs to know which device to be. Add a preset, as in --emulate zuiki.")
         self._cab, self._emulator = cab, load_emulator(config.emulate)
+        cab.is_emulating = True
         self.types_keys = self._emulator.shape.is_keyboard
         self._reverser, self._running = FORWARD, False
         self._taking_since_s = self._refusing_since_s = inf  # of the host; inf while it is not

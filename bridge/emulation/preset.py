@@ -25,7 +25,8 @@ class Preset(Table, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if not (self.name.isprintable() and 0 < len(self.name.encode()) <= MAX_NAME_BYTES):
             raise ValueError(
-                f"name {self.name!r:.100} will not do. Write one line, of 1 to {MAX_NAME_BYTES} bytes."
+                f"name {self.name!r:.100} will not do. "
+                f"Write one line with plain spaces and no emoji, of 1 to {MAX_NAME_BYTES} bytes."
             )
         functions = get_args(CabFunction)
         for name in self.buttons:

@@ -71,11 +71,11 @@ def check_access(node: Node) -> None:
         load_libusb()
 
 
-def check_emulation_access(path: str) -> None:
-    """Of /dev/uhid or /dev/uinput. Setup both loads their drivers and opens them to the user."""
-    if not os.access(path, os.R_OK | os.W_OK):
-        why = f"no permission to open {path}" if Path(path).exists() else f"{path} is not there"
-        raise UserError(f"{why}. Run `cabbridge setup --emulate`, then log in again.")
+def cannot_emulate(path: str) -> UserError:
+    """Why /dev/uhid or /dev/uinput did not open. Setup loads their drivers and opens them to the user."""
+    is_closed = Path(path).exists() and not os.access(path, os.R_OK | os.W_OK)
+    why = f"no permission to open {path}" if is_closed else f"{path} is not available"
+    return UserError(f"{why}. Run `cabbridge setup --emulate`, then log in again.")
 
 
 def lasting_name(node: Node) -> str:

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from bridge.emulation.emulator import Shape
 from bridge.links.discovery import OWN_DEVICE_PHYS
-from bridge.links.inspection import check_emulation_access
+from bridge.links.inspection import cannot_emulate
 
 NODE = "/dev/uhid"
 BUS_USB, HID_VERSION = 3, 0x0111
@@ -28,8 +28,10 @@ _REPLY = struct.Struct("=IIHH")  # the request's number, an errno and the report
 
 class UhidDevice:
     def __init__(self, shape: Shape) -> None:
-        check_emulation_access(NODE)
-        self._descriptor = os.open(NODE, os.O_RDWR | os.O_NONBLOCK)
+        try:
+            self._descriptor = os.open(NODE, os.O_RDWR | os.O_NONBLOCK)
+        except OSError as error:
+            raise cannot_emulate(NODE) from error
         self._started = False
         name = f"{shape.maker} {shape.name}" if shape.maker else shape.name  # as Linux names a USB device
         texts = (text.encode() for text in (name, OWN_DEVICE_PHYS, shape.serial_number))

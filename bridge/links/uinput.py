@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evdev import AbsInfo, UInput, ecodes
+from evdev import AbsInfo, UInput, UInputError, ecodes
 
 from bridge.emulation.descriptors import AXIS_MAX, read_plain_report
 from bridge.emulation.emulator import Shape
 from bridge.errors import UserError, suggest
 from bridge.links.discovery import OWN_DEVICE_PHYS
-from bridge.links.inspection import check_emulation_access
+from bridge.links.inspection import cannot_emulate
 
 NODE = "/dev/uinput"
 # udev calls a device a keyboard only if it has all of these.
@@ -35,7 +35,6 @@ def _numbers(codes: Sequence[str], *prefixes: str) -> dict[str, int]:
 class UinputDevice:
     def __init__(self, shape: Shape, first_report: bytes) -> None:
         keys, axes = _numbers(shape.keys, "KEY_", "BTN_"), _numbers(shape.axes, "ABS_")
-        check_emulation_access(NODE)
         self._shape, self._state = shape, read_plain_report(first_report, shape.axes, shape.keys)
         self._events = {code: (ecodes.EV_ABS, number) for code, number in axes.items()}
         self._events |= {code: (ecodes.EV_KEY, number) for code, number in keys.items()}
@@ -46,7 +45,12 @@ class UinputDevice:
             declared[ecodes.EV_ABS] = [
                 (number, AbsInfo(self._state[code], 0, AXIS_MAX, 0, 0, 0)) for code, number in axes.items()
             ]
-        self._device = _WriteOnly(declared, shape.name, *shape.id_numbers, devnode=NODE, phys=OWN_DEVICE_PHYS)
+        try:
+            self._device = _WriteOnly(
+                declared, shape.name, *shape.id_numbers, devnode=NODE, phys=OWN_DEVICE_PHYS
+            )
+        except (UInputError, OSError) as error:
+            raise cannot_emulate(NODE) from error
 
     def send(self, report: bytes, answer: bytes) -> bool:
         state = read_plain_report(report, self._shape.axes, self._shape.keys)

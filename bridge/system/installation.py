@@ -56,7 +56,7 @@ class Installation:
                 ["chgrp", "root", "/dev/uinput"],
                 ["chmod", "600", "/dev/uinput"],
             ]
-        self.notes.append("Programs can no longer type keys. For `run --emulate`, run `setup --emulate`.")
+        self.notes.append("Plain setup does not open /dev/uinput. To go on emulating, add --emulate.")
 
     def add_units(self, service_user: str | None, gadget_preset: str | None) -> None:
         """The gadget goes first, because the service needs it."""

@@ -82,6 +82,15 @@ def test_the_game_ends_with_power_off_the_brake_on_and_no_key_down(monkeypatch, 
     assert (rig.game.handles, rig.down) == ((0, 9, -1), set())
 
 
+def test_a_button_whose_press_is_stretched_is_let_go_at_the_exit(monkeypatch, tmp_path):
+    (preset := tmp_path / "slow.toml").write_text('like = "dgoc-44u"\nhold_ms = 400')
+    rig = Rig(monkeypatch, str(preset))
+    rig.drive("TRS0", "TRS5", "TRKP0", ticks=1)
+    assert rig.report.hex(" ") == "79 00 00 01 00 00"
+    rig.output.close()
+    assert rig.report.hex(" ") == "b9 81 00 00 00 00"
+
+
 def test_a_run_that_never_started_types_nothing(monkeypatch):
     rig = Rig(monkeypatch, "jrets")
     rig.game.brake = 0
@@ -114,6 +123,14 @@ def test_our_own_trains_atc_does_not_reach_the_game(monkeypatch):
         rig.drive(ticks=1)
     rig.drive(ticks=2)
     assert (rig.cab.source.demand.power, rig.report[4]) == (0, 0xFF)
+
+
+def test_our_own_trains_emergency_does_not_reach_the_game(monkeypatch):
+    rig = Rig(monkeypatch, "zuiki")
+    rig.drive("TRS0", "TRS5", ticks=1)
+    monkeypatch.setattr(Engine, "forces_emergency", True)
+    rig.drive(ticks=2)
+    assert rig.report[4] == 0xFF
 
 
 @pytest.mark.parametrize("name", ["bve", "jrets", "openbve-one-handle", "openrails"])

@@ -122,7 +122,7 @@ STORED = sorted(Path(__file__).parents[1].glob("releases/*/cabbridge/my-[bgjz]*.
     "path", [*sorted(SHIPPED_PRESETS.glob("*.toml")), *STORED], ids=lambda path: path.stem
 )
 def test_a_shipped_or_stored_preset_is_a_usb_device_and_lacks_nothing_but_uhid(path, open_device):
-    with pytest.raises(UserError, match=r"uhid is not there\. Run `cabbridge setup --emulate`"):
+    with pytest.raises(UserError, match=r"uhid is not available\. Run `cabbridge setup --emulate`"):
         open_device(str(path))
 
 
@@ -140,6 +140,7 @@ def test_a_shipped_or_stored_preset_is_a_usb_device_and_lacks_nothing_but_uhid(p
         ('like = "tsw"\nkeys.brake_down = "KEY_D"', "needs an emergency key"),
         ('like = "bve"\nkeys.emergency = "KEY_SLSH"', "Did you mean 'KEY_SLASH'"),
         ('like = "bve"\nkeys.emergency = "ABS_X"', "'ABS_X' is no KEY_ code"),
+        ('like = "joystick"\nbuttons.horn = "BTN_SOUTH"', "uinput is not available"),
         ('like = "bve"\nbuttons.horn = "KEY_Z"', "KEY_Z has two jobs"),
         ('like = "bve"\nbuttons.hron = "KEY_H"', "Did you mean 'horn'"),
         ('like = "joystick"\npower_notches = 4', "6 values for 5 positions"),

@@ -204,14 +204,17 @@ def test_a_host_that_is_away_never_blocks_a_tick_and_ends_on_the_newest_state(dr
     assert game.is_a("JOYSTICK")
     controller.send(zuiki(P5, buttons=4))
     wait_for(lambda: game.axes == {ABS_X: 255, ABS_Y: 0, ABS_Z: 255} and game.down == {BTN_TRIGGER}, "P5")
-    set_cable(False)
-    assert "Stalled" not in cab.process.log
 
-    # The cab ends while the host is away, so what waits in the gadget must never reach it.
+    (on_the_host() / "bConfigurationValue").write_text("0")
+    assert "Problem: no host has taken the device" in devices()
+    (on_the_host() / "bConfigurationValue").write_text("1")
+    cab.states(40)
+    assert "Stalled" not in cab.process.log
+    # Nothing has the device open, so P5 waits in the gadget. The host must not find it there later.
+    assert emulated_hidraw()
     cab.process.terminate()
     assert cab.process.wait(5) == 0
-    assert (GADGETS / "cabbridge/UDC").read_text() == "\n"
-    next(HOST.glob("usb*/*:1.0/usb*-port1/disable")).write_text("0")
+    wait_for(lambda: not emulated_hidraw(), "the gadget to be unplugged")
 
 
 def test_a_key_counts_only_once_it_was_sent_and_none_stays_down(drive):
@@ -276,7 +279,8 @@ def test_the_units_run_the_gadget_without_root_and_unplug_it_after_a_crash(setup
         host.decodes(5, 0)
         assert main(["run", "--gadget", "--emulate", "dgoc-44u"]) == 1
         assert "another cabbridge has the gadget" in capsys.readouterr().err
-        systemctl("kill", "--signal=KILL", service)  # every process of it, so only the unit can unbind
+        for name in "STOP", "KILL":  # the cab's guard goes with it, so only the unit can unbind
+            systemctl("kill", f"--signal={name}", service)
         wait_for(lambda: not emulated_hidraw(), "the gadget to be unplugged")
         assert systemctl("show", "--value", "--property=SubState", service) != "running"
     with ReportReader("dgoc-44u") as host:  # the service starts again by itself

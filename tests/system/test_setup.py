@@ -12,7 +12,7 @@ import pytest
 from bridge.cli.main import main
 from bridge.errors import UserError
 from bridge.files.places import shipped_folder
-from bridge.system.service import service_unit
+from bridge.system.service import gadget_drop_in, service_unit
 from tests.rig import cabbridge
 
 RULES, UNIT = "etc/udev/rules.d/70-cabbridge.rules", "etc/systemd/system/cabbridge@.service"
@@ -109,6 +109,12 @@ def test_the_service_needs_an_ordinary_user(tmp_path, user, complaint):
     assert done.returncode == 1
     assert complaint in done.stderr
     assert not (tmp_path / "etc").exists()
+
+
+def test_a_presets_path_stays_one_word_of_the_units_command():
+    assert '--emulate "/home/me/100%% $$HOME.toml"\n' in gadget_drop_in("/python", "/home/me/100% $HOME.toml")
+    with pytest.raises(UserError, match="Rename the preset"):
+        gadget_drop_in("/python", "/a\nExecStartPre=+/bin/true")
 
 
 @pytest.mark.skipif(
