@@ -1,6 +1,7 @@
 """The USB gadget as the kernel shows it in configfs and sysfs, and why it may not work."""
 
 import os
+import select
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +20,7 @@ BOOT_SETTING = (
     "/boot/firmware/config.txt, and reboot"
 )
 USUAL_ID = "1d6b:0104"  # the Linux Foundation's, for gadgets that are put together from functions
+READING_WAIT_S = 0.2
 _PRODUCT, _DESCRIPTOR = "strings/0x409/product", "functions/hid.0/report_desc"
 
 
@@ -110,12 +112,21 @@ def obstacles(shape: Shape | None = None) -> list[str]:
     return found
 
 
+def _has_room_for_a_report() -> bool:
+    """A running cab fills the gadget on every tick, so room appears only while a host is reading."""
+    descriptor = os.open(NODE, os.O_WRONLY | os.O_NONBLOCK)
+    try:
+        return bool(select.select([], [descriptor], [], READING_WAIT_S)[1])
+    finally:
+        os.close(descriptor)
+
+
 def host_problem(port: Path) -> str:
-    """A Pi can miss a pulled cable, so no problem here does not prove that a host is reading."""
+    """The port's `state` can stay at "configured" when the cable is pulled, so it is not asked about that."""
     if _text(port / "state") == "suspended" or _text(port / "gadget/suspended") == "1":
         return "the host is asleep, or has suspended the device until a game opens it"
-    if _text(port / "state") != "configured":
-        return "no host has taken the device. Turn the host on, and check that the cable carries data"
+    if not _has_room_for_a_report():
+        return "no host is reading. Check that the cable carries data, turn the host on, and start the game"
     return ""
 
 

@@ -45,5 +45,5 @@ def survey_gadget(config: Config) -> GadgetFinding | None:
     problem = gadget_files.host_problem(port)
     title += f" on {port.name}"
     return (
-        GadgetFinding(title, [problem]) if problem else GadgetFinding(title, advice=["A host has taken it"])
+        GadgetFinding(title, [problem]) if problem else GadgetFinding(title, advice=["A host is reading it"])
     )

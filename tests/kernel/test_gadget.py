@@ -185,10 +185,10 @@ def test_a_host_that_is_away_never_blocks_a_tick_and_ends_on_the_newest_state(dr
             wait_for(lambda: host.newest() == bytes([*power_and_brake, 255, 0]), power_and_brake)
 
     cab.process.wait_to_say("No host is reading")  # nothing has the device open
+    assert "Problem: no host is reading" in devices()
     moves_unseen(P2, 2, 0)
     comes_back_to((108, 0))
     cab.process.wait_to_say("The host is reading")
-    assert "cabbridge joystick [1d6b:0104] on dummy_udc.0\n    A host has taken it" in devices()
 
     (on_the_host() / "power/control").write_text("auto")
     wait_for(lambda: (on_the_host() / "power/runtime_status").read_text() == "suspended\n", "the suspend")
@@ -198,16 +198,17 @@ def test_a_host_that_is_away_never_blocks_a_tick_and_ends_on_the_newest_state(dr
 
     (on_the_host() / "power/control").write_text("on")
     set_cable(False)
+    assert "Problem:" in devices()
     moves_unseen(P5, 5, 0)
     set_cable(True)
     game = EventReader()
     assert game.is_a("JOYSTICK")
     controller.send(zuiki(P5, buttons=4))
     wait_for(lambda: game.axes == {ABS_X: 255, ABS_Y: 0, ABS_Z: 255} and game.down == {BTN_TRIGGER}, "P5")
+    assert "cabbridge joystick [1d6b:0104] on dummy_udc.0\n    A host is reading it" in devices()
 
-    (on_the_host() / "bConfigurationValue").write_text("0")
-    assert "Problem: no host has taken the device" in devices()
-    (on_the_host() / "bConfigurationValue").write_text("1")
+    set_cable(False)
+    set_cable(True)
     cab.states(40)
     assert "Stalled" not in cab.process.log
     # Nothing has the device open, so P5 waits in the gadget. The host must not find it there later.
