@@ -38,6 +38,7 @@ class Config(Table, frozen=True, kw_only=True):
     autodrive: bool = False
     web: str | int | None = None
     emulate: str | None = None
+    gadget: bool = False
     record: str | None = None
     duration: Annotated[float, Meta(gt=0, le=MAX_DURATION_S)] | None = None
 

@@ -38,6 +38,7 @@ class Cab:
         self.source, self.desk = source, Desk(source.notches)
         self.ticks = 0
         self.pressed: list[str] = []
+        self.is_emulating = False  # the desk drives a game too, which the source's emergencies must not reach
 
     def start(self, source: Source) -> None:
         """Begins another run. The ticks count on, and the desk forgets no position."""
@@ -56,7 +57,7 @@ class Cab:
             desk.set_automatic(automatic)
         asked, self.pressed = desk.tick(self.ticks / TICKS_PER_S)
         source.step(asked, self.pressed)
-        if source.forces_emergency:
+        if source.forces_emergency and not self.is_emulating:
             desk.require_power_off()
 
     def frame(self) -> CabFrame:

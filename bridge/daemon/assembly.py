@@ -74,7 +74,7 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = ()) -> None
                 from bridge.daemon.web_output import WebOutput
 
                 outputs.append(stack.enter_context(closing(WebOutput(str(config.web)))))
-            if config.emulate:
+            if config.emulate or config.gadget:
                 from bridge.daemon.emulation_output import EmulationOutput
 
                 emulation = stack.enter_context(closing(EmulationOutput(config, cab)))
