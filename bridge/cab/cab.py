@@ -45,6 +45,7 @@ class Cab:
         self.ticks = 0
         self.pressed: list[str] = []
         self._had_driver, self._settled_tick = False, 0
+        self.is_emulating = False  # the desk drives a game too, which the source's emergencies must not reach
 
     def start(self, source: Source) -> None:
         """Begins another run. The ticks count on, and the desk forgets no position."""
@@ -56,7 +57,9 @@ class Cab:
         """In this run, a person has moved a handle or pressed a stop button. Until then a game is watched."""
         desk = self.desk
         return (
-            self._had_driver or (desk.moved and self.ticks >= self._settled_tick) or desk.holds("emergency")
+            self._had_driver
+            or (desk.moved and self.ticks >= self._settled_tick)
+            or desk.is_pressing("emergency")
         )
 
     def _follow_notches(self) -> None:
@@ -82,13 +85,13 @@ class Cab:
             desk.set_automatic(automatic)
         asked, self.pressed = desk.tick(self.ticks / TICKS_PER_S)
         source.step(asked, self.pressed)
-        if source.forces_emergency:
+        if source.forces_emergency and not self.is_emulating:
             desk.require_power_off()
 
     def frame(self) -> CabFrame:
         """The source's frame, with what the desk adds to it. A desk that drives nothing holds nothing."""
         frame, desk = self.source.frame(), self.desk
-        lamps = frame.lamps | Lamp.HORN * ("horn" in self.pressed or desk.holds("horn"))
+        lamps = frame.lamps | Lamp.HORN * ("horn" in self.pressed or desk.is_pressing("horn"))
         game, controllers = frame.game, controller_states(desk)
         if game and game.watching is None and not self.has_driver:
             game = replace(game, watching=Watching.UNMOVED)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyudev
 
 from bridge.controllers.matching import Node
+from bridge.errors import UserError
 from bridge.links.discovery import udev
 
 _PROC = Path("/proc")
@@ -68,6 +69,13 @@ def check_access(node: Node) -> None:
         from bridge.links.usb import load_libusb
 
         load_libusb()
+
+
+def cannot_emulate(path: str) -> UserError:
+    """Why /dev/uhid or /dev/uinput did not open. Setup loads their drivers and opens them to the user."""
+    is_closed = Path(path).exists() and not os.access(path, os.R_OK | os.W_OK)
+    why = f"no permission to open {path}" if is_closed else f"{path} is not available"
+    return UserError(f"{why}. Run `cabbridge setup --emulate`, then log in again.")
 
 
 def lasting_name(node: Node) -> str:
