@@ -3,12 +3,13 @@ import socket
 
 import pytest
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from bridge.displays.cab_line import state_line
 from bridge.frame import Lamp
 from bridge.handles import Notches
 from bridge.views.captions import captions
-from tests.bench import Bench
+from tests.bench import Bench, profile
 from tests.games.stand_ins import OpenGame
 from tests.rig import sealed
 
@@ -145,3 +146,15 @@ def test_after_the_game_s_own_emergency_power_must_go_to_off(follow):
     assert game.handles[-1]["power"] == 0
     mascon(b"TSA50\rTSA55\r")
     assert json.dumps(game.levers()) == "[1, 0, false, 1]"
+
+
+def test_a_stop_button_takes_over_though_no_handle_has_moved(follow):
+    run = follow(game := OpenGame())
+    run.live()
+    with_stop = replace(
+        mascon := profile("master-controller"), functions=dict.fromkeys(mascon.functions, "emergency")
+    )
+    run.cab.desk.connect("mascon", with_stop)
+    run.cab.desk.feed("mascon", b"TSA50\rTSK99\r", 0)
+    run.settle()
+    assert game.levers() == (0, 9, True, 1)
