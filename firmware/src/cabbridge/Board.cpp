@@ -1,6 +1,8 @@
 #include "Board.h"
 
-#include "Part.h"
+#include <string.h>
+
+#include "Report.h"
 
 namespace cab {
 namespace {
@@ -8,44 +10,64 @@ namespace {
 const uint32_t BAUD = 115200;
 const uint8_t PROTOCOL_VERSION = 1;
 const uint8_t MAX_NAME_LENGTH = 32;  // so that $I fits the transmit buffer
-const uint16_t SAMPLE_EVERY_US = 5000;
+const uint8_t STATES_PER_SLOW_READING = 6;
+const uint16_t SAMPLE_EVERY_US = 4000;
 // Well inside the protocol's 100 ms, so that several lines in a row can be lost without a fault.
 const uint16_t REPORT_EVERY_US = 40000;
 
 const char *boardName;
+uint16_t boardFingerprint;
 LineReader reader;
 State state;
 Positions positions;
 uint32_t sampledUs, reportedUs;
 bool introductionDue, reportDue;
 
-// Serial.write() would wait for room, so a line that does not fit is tried again later.
+// Serial.write() would wait for room, so a line that does not fit is tried again later. It goes anyway when
+// the port has as much room as it ever has: some, such as an Uno R4 WiFi's, always say that they have none.
 bool trySend(LineWriter &line) {
+  static int mostRoom = 0;
   const uint8_t length = line.seal();
-  if (Serial.availableForWrite() < length) return false;
+  const int room = Serial.availableForWrite();
+  if (room > mostRoom) mostRoom = room;
+  if (room < length && room < mostRoom) return false;
   Serial.write(line.bytes(), length);
   return true;
 }
 
-bool tryIntroduce() {
+// The functions that build a line are never inlined, so that its 80 bytes are on the stack only meanwhile.
+__attribute__((noinline)) bool tryIntroduce() {
   LineWriter line('I');
   line.addNumber(PROTOCOL_VERSION);
   line.addText(!Control::first ? "dashboard" : Indicator::first ? "both" : "levers");
   line.addText(boardName, MAX_NAME_LENGTH);
+  if (boardFingerprint != 0) line.addNumber(boardFingerprint);
   return trySend(line);
 }
 
-bool tryReport() {
-  LineWriter line('L');
-  for (const int16_t lever : positions.levers) {
-    if (lever == Positions::NO_LEVER) {
-      line.addText("");
-    } else {
-      line.addNumber(lever);
-    }
-  }
-  line.addNumber(positions.buttons, 16);
+__attribute__((noinline)) bool tryReport() {
+  LineWriter line = reportLine(positions);
   return trySend(line);
+}
+
+// An answer that finds no room is dropped, since the host asks many times a second.
+__attribute__((noinline)) void tellCamCode(int32_t handle) {
+  for (const Control *part = Control::first; part; part = part->next) {
+    if (part->camCode(handle) == NONE) continue;
+    LineWriter line('W');
+    line.addNumber(handle);
+    line.addNumber(part->camCode(handle), 16);
+    trySend(line);
+  }
+}
+
+// A request that finds no room is dropped, and the next follows a tenth of a second later.
+__attribute__((noinline)) void askForSlowReadings() {
+  static uint8_t statesUntilAsking = 0;
+  if (!state.wantsSlowReadings() || statesUntilAsking-- > 0) return;
+  statesUntilAsking = STATES_PER_SLOW_READING - 1;
+  LineWriter line('T');
+  trySend(line);
 }
 
 void showState() {
@@ -57,10 +79,21 @@ void obey(Fields fields) {
     case 'S':
       state.takeTrain(fields, millis());
       showState();
+      askForSlowReadings();
       break;
     case 'H':
       state.takeHandles(fields);
       showState();
+      break;
+    case 'T':
+      state.takeSlowReadings(fields);  // the next $S shows them
+      break;
+    case 'N':
+      state.takeNudge(fields, millis());
+      showState();
+      break;
+    case 'W':
+      tellCamCode(fields.next());
       break;
     case 'Q':
       introductionDue = true;
@@ -79,9 +112,13 @@ void receive() {
 }
 
 void sampleControls(uint32_t nowUs) {
+  const int32_t usToSample = sampledUs + SAMPLE_EVERY_US - nowUs;
+  for (Control *part = Control::first; part; part = part->next) part->watch(usToSample);
   if (nowUs - sampledUs < SAMPLE_EVERY_US) return;
-  sampledUs = nowUs;
+  // A sample that is a little late does not put off the next.
+  sampledUs = nowUs - sampledUs < 2 * SAMPLE_EVERY_US ? sampledUs + SAMPLE_EVERY_US : nowUs;
   const Positions before = positions;
+  positions.pressedKeys = 0;
   for (Control *part = Control::first; part; part = part->next) part->sample(positions);
   reportDue |= memcmp(&before, &positions, sizeof positions) != 0 || nowUs - reportedUs >= REPORT_EVERY_US;
   if (reportDue && tryReport()) {
@@ -92,8 +129,9 @@ void sampleControls(uint32_t nowUs) {
 
 }  // namespace
 
-void begin(const char *name) {
+void begin(const char *name, uint16_t fingerprint) {
   boardName = name;
+  boardFingerprint = fingerprint;
   introductionDue = true;
   Serial.begin(BAUD);
   for (Control *part = Control::first; part; part = part->next) part->begin();

@@ -1,10 +1,13 @@
 // The conversation with the host, on Serial.
 #pragma once
 
+#include <stdint.h>
+
 namespace cab {
 
 // Call once, in setup(). The board introduces itself with the first 32 characters of `name`.
-void begin(const char *name);
+// A sketch that was made from a board file also gives the mark by which `firmware calibrate` knows it.
+void begin(const char *name, uint16_t fingerprint = 0);
 
 // Call from loop(), which must not delay().
 void update();

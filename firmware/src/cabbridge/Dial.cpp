@@ -16,4 +16,13 @@ float Dial::position(float reading) const {
   return below.position + share * (above.position - below.position);
 }
 
+float Dial::offScale(float topPosition) const {
+  const float LEAST_SHARE = 0.01f, WANTED_SHARE = 0.04f;  // of the scale's length
+  const float first = marks_ ? marks_[0].position : 0, length = top_.position - first;
+  if (length == 0) return first;
+  const float roomShare = (length > 0 ? first : first - topPosition) / length;
+  if (roomShare < LEAST_SHARE) return position(0);
+  return first - length * (roomShare < WANTED_SHARE ? roomShare : WANTED_SHARE);
+}
+
 }  // namespace cab

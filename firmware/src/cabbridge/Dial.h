@@ -25,6 +25,9 @@ class Dial {
 
   // Straight between two marks, and held at the first and the last.
   float position(float reading) const;
+  // Where the needle shows that it has no reading: a little before the first mark. If its travel, from 0 to
+  // `topPosition`, leaves no room for that to be seen, it stands at zero instead.
+  float offScale(float topPosition) const;
 
  private:
   const Mark *marks_ = nullptr;

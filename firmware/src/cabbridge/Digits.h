@@ -10,12 +10,13 @@ namespace cab {
 // Four digits on a TM1637, whose module has its own pull-up resistors. Brightness is 0 to 7.
 class Tm1637Digits : public Indicator {
  public:
-  Tm1637Digits(Value value, uint8_t clockPin, uint8_t dataPin, uint8_t decimals = 0, uint8_t brightness = 4)
+  Tm1637Digits(ValueInUnit value, uint8_t clockPin, uint8_t dataPin, uint8_t decimals = 0,
+               uint8_t brightness = 4)
       : value_(value),
         clock_(clockPin),
         data_(dataPin),
         decimals_(decimals),
-        brightness_(min(brightness, 7)) {}
+        brightness_(brightness < 7 ? brightness : 7) {}
   void begin() override;
   void show(const State &state) override;
   void poll(uint32_t nowUs) override;
@@ -28,7 +29,7 @@ class Tm1637Digits : public Indicator {
   bool composeMessage(uint32_t nowUs);
   void sendEdge();
 
-  const Value value_;
+  const ValueInUnit value_;
   const uint8_t clock_, data_, decimals_, brightness_;
   uint8_t digits_[WIDTH] = {};
   uint8_t message_[MESSAGE_BYTES] = {};
@@ -41,14 +42,14 @@ class Tm1637Digits : public Indicator {
 // Up to eight digits on a MAX7219, with DIG0 on the right. Brightness is 0 to 15.
 class Max7219Digits : public Indicator {
  public:
-  Max7219Digits(Value value, uint8_t dataPin, uint8_t clockPin, uint8_t loadPin, uint8_t decimals = 0,
+  Max7219Digits(ValueInUnit value, uint8_t dataPin, uint8_t clockPin, uint8_t loadPin, uint8_t decimals = 0,
                 uint8_t brightness = 8)
       : value_(value),
         data_(dataPin),
         clock_(clockPin),
         load_(loadPin),
         decimals_(decimals),
-        brightness_(min(brightness, 15)) {}
+        brightness_(brightness < 15 ? brightness : 15) {}
   void begin() override;
   void show(const State &state) override { drawSegments(state, value_, decimals_, digits_, WIDTH); }
   void poll(uint32_t nowUs) override;
@@ -58,7 +59,7 @@ class Max7219Digits : public Indicator {
 
   void write(uint8_t address, uint8_t content);
 
-  const Value value_;
+  const ValueInUnit value_;
   const uint8_t data_, clock_, load_, decimals_, brightness_;
   uint8_t digits_[WIDTH] = {};
   uint8_t turn_ = 0;

@@ -33,8 +33,8 @@ class FaultLamp : public Indicator {
   uint32_t faultSinceMs_ = 0;
 };
 
-// A passive piezo buzzer. Several may share a pin, and one sounds at a time. tone() takes timer 2,
-// so pins 3 and 11 cannot then drive a meter.
+// A passive piezo buzzer. Several may share a pin, and one sounds at a time. tone() takes a timer,
+// whose pins cannot then drive a meter: 3 and 11 on an Uno, 9 and 10 on a Mega, and 5 on a Leonardo.
 class Buzzer : public Indicator {
  public:
   Buzzer(Signal signal, uint8_t pin, uint16_t pitchHz) : signal_(signal), pin_(pin), pitchHz_(pitchHz) {}

@@ -85,7 +85,7 @@ LineWriter::LineWriter(char kind) : crc_(CRC_START) {
   add(kind);
 }
 
-void LineWriter::addNumber(uint16_t number, uint8_t base) {
+void LineWriter::addNumber(uint32_t number, uint8_t base) {
   add(',');
   addDigits(number, base);
 }
@@ -111,7 +111,7 @@ void LineWriter::add(uint8_t character) {
   crc_ = addToCrc(crc_, character);
 }
 
-void LineWriter::addDigits(uint16_t number, uint8_t base) {
+void LineWriter::addDigits(uint32_t number, uint8_t base) {
   if (number >= base) addDigits(number / base, base);
   add(digitCharacter(number % base));
 }

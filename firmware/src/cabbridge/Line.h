@@ -49,7 +49,9 @@ class Fields {
 class LineWriter {
  public:
   explicit LineWriter(char kind);
-  void addNumber(uint16_t number, uint8_t base = 10);
+  void addNumber(uint32_t number, uint8_t base = 10);
+  // Continues the last field.
+  void addDigits(uint32_t number, uint8_t base = 10);
   // A character that a field cannot hold becomes an underscore.
   void addText(const char *text, uint8_t maxLength = MAX_BODY_BYTES);
   // Ends the line, and returns its length.
@@ -58,7 +60,6 @@ class LineWriter {
 
  private:
   void add(uint8_t character);
-  void addDigits(uint16_t number, uint8_t base);
 
   uint8_t bytes_[MAX_BODY_BYTES + ENVELOPE_BYTES];
   uint8_t length_ = 1;

@@ -1,4 +1,4 @@
-// The two kinds of part. Declaring one enlists it, so a sketch's loop never changes.
+// The two kinds of part. Each adds itself to a list when it is declared, so a sketch's loop never changes.
 #pragma once
 
 #include <Arduino.h>
@@ -36,22 +36,35 @@ class Indicator : public Enlisted<Indicator> {
 
 enum class Handle : uint8_t { Power, Brake, Reverser };
 
-// The fields of $L.
+// The fields of $L and $M. A change in any of them is reported at once.
 struct Positions {
   static const int16_t NO_LEVER = -1;
+  static const int8_t NO_CAM = -128, CAM_UNSETTLED = -127, CAM_UNPLUGGED = -126;
 
   int16_t &lever(Handle handle) { return levers[static_cast<uint8_t>(handle)]; }
+  int8_t &notch(Handle handle) { return notches[static_cast<uint8_t>(handle)]; }
 
   int16_t levers[3] = {NO_LEVER, NO_LEVER, NO_LEVER};
   uint16_t buttons = 0;
+  // More bits for `buttons`. These are cleared before each sample, so several switches can share one.
+  uint16_t pressedKeys = 0;
+  uint16_t functionChanges = 0;  // counts the changes of every heldFunction()
+  int8_t notches[3] = {NO_CAM, NO_CAM, NO_CAM};
+  uint8_t powerNotches = 0, brakeNotches = 0, dynamicNotches = 0;
 };
 
 // A part that the driver moves.
 class Control : public Enlisted<Control> {
  public:
   virtual void begin() = 0;
-  // Called every 5 ms, to bring its own share of the positions up to date.
+  // Called every 4 ms, to bring its own share of the positions up to date.
   virtual void sample(Positions &positions) = 0;
+  // Called on every pass of the loop, for a part that must look at its pins more often than that.
+  virtual void watch(int32_t /* usToSample */) {}
+  // The host's name for a function that this part is calling for.
+  virtual const char *heldFunction() const { return nullptr; }
+  // The contacts that are closed now, if this is that handle's cam switch.
+  virtual int32_t camCode(int32_t /* handle */) const { return NONE; }
 };
 
 }  // namespace cab

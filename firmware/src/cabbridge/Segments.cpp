@@ -34,13 +34,13 @@ void drawNumber(float number, uint8_t decimals, uint8_t *digits, uint8_t width) 
 
 }  // namespace
 
-void drawSegments(const State &state, Value value, uint8_t decimals, uint8_t *digits, uint8_t width) {
+void drawSegments(const State &state, ValueInUnit value, uint8_t decimals, uint8_t *digits, uint8_t width) {
   memset(digits, state.stale() ? DASH : 0, width);
   if (state.fault() != 0) {
     digits[2] = LETTER_E;
     digits[0] = NUMERALS[state.fault()];
-  } else if (state.has(value)) {
-    drawNumber(state.reading(value), decimals, digits, width);
+  } else if (state.has(value.value)) {
+    drawNumber(value.reading(state), decimals, digits, width);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "Steppers.h"
 
+#include <math.h>
+
 namespace cab {
 namespace {
 
@@ -12,7 +14,7 @@ const uint8_t MICROS_RESOLUTION_US = 8;
 
 }  // namespace
 
-Stepper::Stepper(Value value, Dial dial, Motor motor)
+Stepper::Stepper(ValueInUnit value, Dial dial, Motor motor)
     : Needle(value, dial),
       motor_(motor),
       stepsPerDegree_(static_cast<float>(motor.sweepSteps) / motor.sweepDegrees),
@@ -65,9 +67,11 @@ void StepDirNeedle::begin() {
 }
 
 void StepDirNeedle::step(bool forward) {
-  // A digitalWrite() takes some 3 us, well over the 450 ns pulse that a driver needs.
+  // A driver needs each level for 450 ns, which is longer than a fast chip's digitalWrite() takes.
   digitalWrite(directionPin_, forward);
+  delayMicroseconds(1);
   digitalWrite(stepPin_, HIGH);
+  delayMicroseconds(1);
   digitalWrite(stepPin_, LOW);
 }
 

@@ -27,11 +27,12 @@ class Stepper : public Needle {
   void home() override;
 
  protected:
-  Stepper(Value value, Dial dial, Motor motor);
+  Stepper(ValueInUnit value, Dial dial, Motor motor);
   virtual void step(bool forward) = 0;
 
  private:
   void moveTo(float angle) override;
+  float topPosition() const override { return motor_.sweepDegrees; }
 
   const Motor motor_;
   const float stepsPerDegree_;
@@ -45,7 +46,7 @@ class Stepper : public Needle {
 // A motor wired straight to four pins, in the order of its contacts.
 class StepperNeedle : public Stepper {
  public:
-  StepperNeedle(Value value, Dial dial, uint8_t pin1, uint8_t pin2, uint8_t pin3, uint8_t pin4,
+  StepperNeedle(ValueInUnit value, Dial dial, uint8_t pin1, uint8_t pin2, uint8_t pin3, uint8_t pin4,
                 Motor motor = X27)
       : Stepper(value, dial, motor), pins_{pin1, pin2, pin3, pin4} {}
   void begin() override;
@@ -61,7 +62,8 @@ class StepperNeedle : public Stepper {
 // A motor behind a step and direction driver, such as a VID6606. Direction is high going up the scale.
 class StepDirNeedle : public Stepper {
  public:
-  StepDirNeedle(Value value, Dial dial, uint8_t stepPin, uint8_t directionPin, Motor motor = X27_MICROSTEPPED)
+  StepDirNeedle(ValueInUnit value, Dial dial, uint8_t stepPin, uint8_t directionPin,
+                Motor motor = X27_MICROSTEPPED)
       : Stepper(value, dial, motor), stepPin_(stepPin), directionPin_(directionPin) {}
   void begin() override;
 

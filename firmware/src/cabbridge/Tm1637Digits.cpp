@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "Digits.h"
 
 namespace cab {

@@ -1,0 +1,59 @@
+#include "CamReader.h"
+
+namespace cab {
+namespace {
+
+// How long a code must last before it counts.
+const uint16_t CERTAIN_MS = 20;  // only the contacts' bounce is left to rule out
+const uint16_t DOUBTFUL_MS = 250;
+const uint16_t LIKELY_GAP_MS = 1000;
+
+uint32_t only(uint8_t index) { return static_cast<uint32_t>(1) << index; }
+
+bool isMixture(uint32_t code, uint32_t one, uint32_t other) {
+  return code != one && code != other && ((code ^ one) & (code ^ other)) == 0;
+}
+
+}  // namespace
+
+void CamReader::see(uint32_t code, uint32_t nowMs) {
+  if (code != code_) {
+    code_ = code;
+    codeSinceMs_ = nowMs;
+    follow();
+  } else if (waitMs_ != 0 && nowMs - codeSinceMs_ >= waitMs_) {
+    waitMs_ = 0;
+    believe();
+  }
+}
+
+void CamReader::follow() {
+  uint32_t gaps = 0;
+  match_ = -1;
+  for (uint8_t index = 0; index < count_; index++) {
+    if (code_ == notches_[index].code) match_ = index;
+    if (index + 1 == count_) break;
+    if (isMixture(code_, notches_[index].code, notches_[index + 1].code)) gaps |= only(index);
+  }
+  const uint32_t gapsInReach = possibleGaps_ | possibleNotches_ | possibleNotches_ >> 1;
+  const uint32_t notches = match_ < 0 ? 0 : only(match_) & (gapsInReach | gapsInReach << 1);
+  gaps &= gapsInReach;
+  // A code that fits nowhere is a dirty contact or a loose plug, and says nothing about the handle.
+  if (notches || gaps) {
+    possibleNotches_ = notches;
+    possibleGaps_ = gaps;
+  }
+  matchIsInReach_ = notches != 0;
+  waitMs_ = notches && !gaps ? CERTAIN_MS : gaps && !notches ? LIKELY_GAP_MS : DOUBTFUL_MS;
+}
+
+// A notch that was out of reach is believed in the end, unless a pulled connector would look the same.
+void CamReader::believe() {
+  if (code_ != 0 && match_ < 0) return;
+  unplugged_ = code_ == 0 && !matchIsInReach_;
+  believed_ = unplugged_ ? nullptr : notches_ + match_;
+  possibleNotches_ = unplugged_ ? 0 : only(match_);
+  possibleGaps_ = 0;
+}
+
+}  // namespace cab
