@@ -24,11 +24,23 @@ HAT_DIRECTIONS = {
 }
 
 _LEVER_FIELDS = re.compile(r"L,(\d{0,4}),(\d{0,4}),(\d{0,4}),([0-9A-Fa-f]{0,8})(,.*)?")
+# In `$M`, a lever may be a cam switch. The notch counts follow, and then the functions that are held.
+_LONG_LEVER_FIELDS = re.compile(
+    "M" + r",(?:(\d{0,4})|=-?\d\d?|[?!])" * 3 + r",([0-9A-Fa-f]{0,8})" + r",\d\d?" * 3 + "(,.*)?"
+)
 _EVENT_TOKEN = re.compile(rb"(axis\d{1,3})=(\d{1,3}(?:\.\d*)?)|((?:key|button)\d{1,3})")
 
 
+def long_lever_fields(line: bytes) -> list[str] | None:
+    """The fields after the kind, if this is a well-formed `$M` line."""
+    fields = unseal(line)
+    return fields[1:] if fields and _LONG_LEVER_FIELDS.fullmatch(",".join(fields)) else None
+
+
 def _lever_line(line: bytes) -> Inputs | None:
-    fields = _LEVER_FIELDS.fullmatch(",".join(unseal(line) or ()))
+    """The potentiometers and the button mask, of `$L` or `$M`."""
+    body = ",".join(unseal(line) or ())
+    fields = _LEVER_FIELDS.fullmatch(body) or _LONG_LEVER_FIELDS.fullmatch(body)
     if fields is None or any(int(field or 0) > 1023 for field in fields.groups()[:3]):
         return None
     levers = {index: int(field) / 4 for index, field in enumerate(fields.groups()[:3]) if field}
@@ -68,7 +80,7 @@ def _is_closed(switch: Switch, value: float | None) -> bool:
 
 
 class Buttons:
-    """Reads which switches are closed. A handle moves far more often than they do, so it remembers."""
+    """Reads which switches are closed. Most reports only move a handle, so it keeps its last answer."""
 
     def __init__(self, profile: Profile) -> None:
         self._switches, self._hat = profile.buttons, profile.hat
