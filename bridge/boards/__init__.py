@@ -1,1 +1,1 @@
-"""Exporting, building, flashing and sweeping the Arduino firmware."""
+"""Arduino boards: their files, and building, flashing, calibrating and sweeping them."""

@@ -1,11 +1,20 @@
 """A board's port, for a command that should fail at once rather than wait for it."""
 
+import os
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from bridge.errors import UserError
 from bridge.links.opening import explain
 from bridge.links.serial_port import SerialPort
+
+BAUD = 115200
+UNPLUGGED = "The board was unplugged. If you did not do it, check its cable and power."
+BOOTLOADER_WAIT_S = 4.0  # a Leonardo's listens for 8 s
+PORTS_FOLDER = Path("/dev")
+_REBOOT_BAUD = 1200
 
 
 @contextmanager
@@ -16,3 +25,26 @@ def open_port(path: str, baud: int) -> Iterator[SerialPort]:
         raise UserError(f"{explain(error, 'serial', path)}.") from error
     with closing(port):
         yield port
+
+
+def start_usb_bootloader(port: Path) -> Path:
+    """A Leonardo reboots when its port is closed at 1200 baud. Returns the port that its bootloader then has.
+
+    That is a new device, perhaps under another name. If none comes, the bootloader may be running already.
+    """
+    node = port.resolve()
+
+    def usable() -> set[Path]:  # udev grants access a moment after a node appears
+        return {path for path in PORTS_FOLDER.glob("ttyACM*") if os.access(path, os.W_OK)}
+
+    before = usable()
+    with open_port(str(node), _REBOOT_BAUD):
+        pass
+    give_up_s = time.monotonic() + BOOTLOADER_WAIT_S
+    while time.monotonic() < give_up_s:
+        now = usable()
+        if now - before:
+            return min(now - before)
+        before = now
+        time.sleep(0.02)
+    return node

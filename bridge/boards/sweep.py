@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from bridge.boards.port import UNPLUGGED
 from bridge.displays.cab_line import CabLine
 from bridge.displays.display import Display
 from bridge.errors import UserError
@@ -52,9 +53,7 @@ class Sweep:
             if reply := self._display.receive(data, self._frame_at(self._loop.ticks), now_s):
                 self._outbox.send(reply, now_s)
         except OSError as error:
-            raise UserError(
-                "The board was unplugged. If you did not do it, check its cable and power."
-            ) from error
+            raise UserError(UNPLUGGED) from error
         for line in self._lines.split(data):
             match unseal(line):
                 case ["I", version, role, name, *_] if not self._introduced:

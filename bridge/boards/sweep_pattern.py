@@ -23,7 +23,7 @@ _NOTCHES = Notches(power=5, brake=8)
 
 
 def sweep_frame(tick: int, tops: Mapping[str, float], held: Mapping[str, float]) -> CabFrame:
-    """Each reading rises to its top and falls while the lamps take turns. Holding any stills the rest."""
+    """Each reading rises and falls while the lamps take turns. If any is held, the rest are zero."""
     time_s = tick / TICKS_PER_S
     share = 0.0 if held else 1 - abs(1 - 2 * (time_s % PERIOD_S) / PERIOD_S)
     tops = {**FULL_SCALE, **tops}

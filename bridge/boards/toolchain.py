@@ -3,8 +3,9 @@
 import shutil
 import subprocess
 from pathlib import Path
-from typing import NamedTuple
 
+from bridge.boards.models import BoardModel
+from bridge.boards.port import start_usb_bootloader
 from bridge.boards.sources import LIBRARY_NAME, default_sketchbook
 from bridge.errors import UserError
 from bridge.files.places import shipped_folder
@@ -15,19 +16,6 @@ _BUILDER_SETTINGS = Path("/usr/share/arduino-builder")
 _CORE_FIX = "compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__"
 _UPLOAD_TIMEOUT_S = 90
 _BUILD_TIMEOUT_S = 600
-
-
-class Board(NamedTuple):
-    fqbn: str
-    bootloader_baud: int
-
-
-# From the AVR core's boards.txt. All three are an ATmega328P.
-BOARDS = {
-    "uno": Board("arduino:avr:uno", 115200),
-    "nano": Board("arduino:avr:nano:cpu=atmega328", 115200),
-    "nano-old": Board("arduino:avr:nano:cpu=atmega328old", 57600),
-}
 
 
 def missing_packages(flashing: bool) -> list[str]:
@@ -62,32 +50,44 @@ def _run(command: list[str | Path], folder: Path, timeout_s: int, failure: str) 
 class Toolchain:
     """Debian's arduino-builder and avrdude, or else arduino-cli, working in an empty folder."""
 
-    def __init__(self, board: Board, folder: Path, flashing: bool) -> None:
+    def __init__(self, board: BoardModel, folder: Path, flashing: bool) -> None:
         self._board = board
         self._folder = folder
         self._output = folder / "output"
-        self._missing = missing_packages(flashing)
-        if self._missing and not shutil.which("arduino-cli"):
-            raise UserError(
-                f"Some Arduino tools are missing. Run: sudo apt install {' '.join(self._missing)}\n"
-                "Or install arduino-cli, or run `cabbridge firmware export` and use the Arduino IDE."
-            )
+        missing = missing_packages(flashing)
+        self._bootloader = None if missing else board.bootloader  # without one, arduino-cli does everything
+        if self._bootloader is None and not shutil.which("arduino-cli"):
+            remedy = f"{board.fqbn} needs arduino-cli. Install it, and run: {self._core_command}"
+            if board.bootloader:
+                remedy = f"Some Arduino tools are missing. Run: sudo apt install {' '.join(missing)}"
+                remedy += "\nOr install arduino-cli."
+            raise UserError(f"{remedy}\nFor the Arduino IDE, see `cabbridge firmware export` and `sketch`.")
+
+    @property
+    def _core_command(self) -> str:
+        return f"arduino-cli core install {':'.join(self._board.fqbn.split(':')[:2])}"
 
     def image(self, sketch: Path) -> Path:
-        return self._output / f"{sketch.name}.hex"
+        """An AVR's is in Intel hex. Other cores make other kinds."""
+        images = (self._output / f"{sketch.name}.{kind}" for kind in ("uf2", "hex", "bin"))
+        if image := next(filter(Path.is_file, images), None):
+            return image
+        raise UserError(
+            f"The core of {self._board.fqbn} made no image that can be kept. Flash the board instead."
+        )
 
     def build(self, sketch: Path) -> str:
         """Returns the compiler's account of the memory used."""
         libraries = self._folder / "libraries"
         libraries.mkdir()
         self._output.mkdir()
-        failure = f"{sketch} did not build. Mend the first error above."
+        failure = f"{sketch.name} did not build. Mend the first error above."
         (libraries / LIBRARY_NAME).symlink_to(shipped_folder("firmware"))
         command: list[str | Path]
-        if self._missing:
+        if self._bootloader is None:
             command = ["arduino-cli", "compile", "--fqbn", self._board.fqbn]
             command += ["--library", libraries / LIBRARY_NAME, "--build-path", self._output]
-            failure += " If the platform is missing, run: arduino-cli core install arduino:avr"
+            failure += f" If the platform is missing, run: {self._core_command}"
         else:
             # The user's other libraries, but always this version of ours.
             for library in (default_sketchbook() / "libraries").glob("*/"):
@@ -101,15 +101,31 @@ class Toolchain:
     def flash(self, sketch: Path, port: Path) -> None:
         """Writes what `build` made through the board's bootloader, and reads it back."""
         command: list[str | Path]
-        if self._missing:
+        if self._bootloader is None:
             command = ["arduino-cli", "upload", "--verify", "--fqbn", self._board.fqbn]
             command += ["--port", port, "--input-dir", self._output, sketch]
         else:
-            command = ["avrdude", "-q", "-q", "-c", "arduino", "-p", "atmega328p", "-P", port, "-D"]
-            command += ["-x", "attempts=3"]  # the usual ten take a minute to reveal a wrong --board
-            command += ["-b", str(self._board.bootloader_baud), "-U", f"flash:w:{self.image(sketch).name}:i"]
+            chip, protocol, baud, in_sketch_usb = self._bootloader
+            listening = start_usb_bootloader(port) if in_sketch_usb else port
+            command = [
+                "avrdude",
+                "-q",
+                "-q",
+                "-c",
+                protocol,
+                "-p",
+                chip,
+                "-P",
+                listening,
+                "-b",
+                str(baud),
+                "-D",
+            ]
+            command += ["-U", f"flash:w:{self.image(sketch).name}:i"]
+            if protocol == "arduino":
+                command += ["-x", "attempts=3"]  # the usual ten take a minute to reveal a wrong board
         failure = (
             f"{port} was not flashed. Close whatever else has it open, free pins 0 and 1, "
-            "and check --board: many Nanos need nano-old."
+            "and check which board it is: many Nanos need nano-old."
         )
         _run(command, self._output, _UPLOAD_TIMEOUT_S, failure)

@@ -1,15 +1,20 @@
-"""`cabbridge firmware`: export, build, flash and sweep a dashboard."""
+"""`cabbridge firmware`: build, flash, calibrate and test a board."""
 
 import argparse
-import tempfile
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
-from bridge.boards import sources
+from bridge.boards import building, sources
+from bridge.boards.board_file import read_board_file
+from bridge.boards.calibration import calibrate_part
+from bridge.boards.models import MODELS, BoardModel, board_model
+from bridge.boards.picture import wiring_picture
 from bridge.boards.port import open_port
+from bridge.boards.sketch import sketch_text
 from bridge.boards.sweep import Sweep
 from bridge.boards.sweep_pattern import FULL_SCALE, sweep_frame
-from bridge.boards.toolchain import BOARDS, Toolchain
+from bridge.boards.wiring import next_commands, wiring_page
 from bridge.cli.options import add_config_option, add_duration_option, number
 from bridge.config import load_catalogue, load_config
 from bridge.displays.kinds import display_kinds
@@ -25,15 +30,25 @@ def _reading(text: str) -> tuple[str, float]:
     return name, number(0, 9999)(value)
 
 
+def _board(text: str) -> BoardModel:
+    try:
+        return board_model(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
-    export, build, flash, sweep = (
+    wiring, build, flash, calibrate, sweep, export, sketch = (
         actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         for name, summary in {
-            "export": "copy the library and the sketches to an Arduino sketchbook",
-            "build": "compile a sketch",
-            "flash": "compile a sketch and write it to a board",
+            "wiring": "draw a board file's wiring picture and pin table",
+            "build": "check and compile a board file, or a sketch",
+            "flash": "compile it, and write it to a board",
+            "calibrate": "put a needle on each printed mark, or learn a cam switch's notches",
             "sweep": "run every gauge up and down, with no controller",
+            "export": "copy the library and the examples to an Arduino sketchbook",
+            "sketch": "print a board file's sketch",
         }.items()
     )
 
@@ -50,16 +65,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--overwrite", action="store_true", help="replace a library that differs from this one"
     )
 
-    sketches = f"{', '.join(sources.shipped_sketches())}, or the path of your own"
+    for parser_of_file, action in (wiring, _wiring), (calibrate, _calibrate), (sketch, _sketch):
+        parser_of_file.set_defaults(action=action)
+        parser_of_file.add_argument("file", metavar="FILE.toml", type=Path, help="a board file")
+    calibrate.add_argument("part", metavar="PART", help="its name in the file")
+
+    examples = ", ".join(sources.shipped_sketches())
+    boards = f"{', '.join(MODELS)} or any FQBN; default: the board file's, or uno for a sketch"
     for compiling in build, flash:
-        compiling.add_argument("sketch", metavar="SKETCH", help=sketches)
-        compiling.add_argument(
-            "--board", choices=BOARDS, default="uno", help="default: uno; nano-old has the old bootloader"
-        )
+        compiling.add_argument("source", metavar="FILE.toml|SKETCH", help=f"a path, or one of {examples}")
+        compiling.add_argument("--board", type=_board, help=boards)
     build.set_defaults(action=_build)
-    build.add_argument("--output", metavar="FILE", type=Path, help="keep the image, in Intel hex")
+    build.add_argument("--output", metavar="FILE", type=Path, help="keep the image; an AVR's is in Intel hex")
     flash.set_defaults(action=_flash)
-    flash.add_argument("port", metavar="PORT", help="such as /dev/ttyACM0")
+    for connecting in flash, calibrate:
+        connecting.add_argument("port", metavar="PORT", help="such as /dev/ttyACM0")
 
     sweep.set_defaults(action=_sweep)
     sweep.add_argument("display", metavar="[PROTOCOL:]PORT[@BAUD]")
@@ -90,32 +110,35 @@ def _export(arguments: argparse.Namespace) -> None:
             say(f"Wrote {folder}")
 
 
-def _compile(toolchain: Toolchain, sketch: Path) -> None:
-    say(f"Building {sketch}")
-    say(toolchain.build(sketch))
-
-
 def _build(arguments: argparse.Namespace) -> None:
-    sketch = sources.find_sketch(arguments.sketch)
-    with tempfile.TemporaryDirectory() as folder:
-        toolchain = Toolchain(BOARDS[arguments.board], Path(folder), flashing=False)
-        _compile(toolchain, sketch)
-        if arguments.output:
-            write_atomically(arguments.output, toolchain.image(sketch).read_bytes())
-            say(f"Wrote {arguments.output}")
+    building.build(*building.find_source(arguments.source, arguments.board), arguments.output)
 
 
 def _flash(arguments: argparse.Namespace) -> None:
-    sketch, board = sources.find_sketch(arguments.sketch), BOARDS[arguments.board]
+    source, model = building.find_source(arguments.source, arguments.board)
     port = Path(arguments.port).absolute()  # avrdude reads some bare names as other than a file
-    with open_port(str(port), board.bootloader_baud):
-        pass  # avrdude would ignore a running daemon's lock, and fail with no word of why
-    with tempfile.TemporaryDirectory() as folder:
-        toolchain = Toolchain(board, Path(folder), flashing=True)
-        _compile(toolchain, sketch)
-        say(f"Flashing {port}")
-        toolchain.flash(sketch, port)
-    say(f"Flashed and verified. To test the gauges: cabbridge firmware sweep {port}")
+    building.flash(source, model, port)
+    if isinstance(source, Path):
+        say(f"Flashed and verified. To test the gauges: cabbridge firmware sweep {port}")
+    else:
+        say("Flashed and verified. Next:", *(f"  {command}" for command in next_commands(source, str(port))))
+
+
+def _calibrate(arguments: argparse.Namespace) -> None:
+    calibrate_part(read_board_file(arguments.file), arguments.part, arguments.port)
+
+
+def _wiring(arguments: argparse.Namespace) -> None:
+    board = read_board_file(arguments.file)
+    picture, page = (board.path.with_name(f"{board.path.stem}-wiring.{kind}") for kind in ("svg", "md"))
+    text = wiring_page(board, quote(picture.name, errors="surrogateescape"))
+    write_atomically(picture, wiring_picture(board).encode())
+    write_atomically(page, text.encode())
+    say(text, f"Wrote {page} and {picture}")
+
+
+def _sketch(arguments: argparse.Namespace) -> None:
+    print(sketch_text(read_board_file(arguments.file)), end="")
 
 
 def _sweep(arguments: argparse.Namespace) -> None:

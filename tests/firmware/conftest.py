@@ -1,16 +1,13 @@
 import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from bridge.boards.sources import find_sketch
-from bridge.boards.toolchain import BOARDS, Toolchain, missing_packages
-from tests.firmware.uno import Uno
+from bridge.boards.toolchain import missing_packages
+from tests.firmware.simulator import SIMAVR_HEADERS, Mega, Uno, compile_image, compile_simulator
 
 HERE = Path(__file__).parent
-SIMAVR_HEADERS = Path("/usr/include/simavr")
 
 
 @pytest.fixture(scope="session")
@@ -21,37 +18,33 @@ def avr_tools():
 
 @pytest.fixture(scope="session")
 def image(avr_tools, tmp_path_factory):
-    """Builds a sketch once, and gives its .hex file."""
+    """Builds a shipped sketch, or a sketch or board file of this folder, once. Gives its .hex file."""
 
     @cache
-    def build(name):
-        sketch = find_sketch(str(HERE / name) if (HERE / name).is_dir() else name)
-        toolchain = Toolchain(BOARDS["uno"], tmp_path_factory.mktemp(name), flashing=False)
-        toolchain.build(sketch)
-        return toolchain.image(sketch)
+    def build(name, model):
+        source = HERE / name if (HERE / name).exists() else name
+        return compile_image(source, tmp_path_factory.mktemp("build"), model)
 
-    return build
+    return lambda name, model="uno": build(name, model)
 
 
 @pytest.fixture(scope="session")
 def simulator(tmp_path_factory):
     if not (shutil.which("cc") and SIMAVR_HEADERS.is_dir()):
         pytest.skip("the AVR simulator is missing: apt install gcc libsimavr-dev libelf-dev")
-    library = tmp_path_factory.mktemp("simulator") / "uno.so"
-    compiler = ["cc", "-O2", "-Wall", "-Werror", "-shared", "-fPIC", "-isystem", SIMAVR_HEADERS]
-    subprocess.run([*compiler, "-o", library, HERE / "native/uno.c", "-lsimavr"], check=True)
-    return library
+    return compile_simulator(tmp_path_factory.mktemp("simulator"))
 
 
 @pytest.fixture
 def board(simulator, image):
-    """Makes an Uno that holds a sketch, by its name, or any other image, by its path."""
+    """Makes an Uno or a Mega that holds what `image` builds from a name, or any other image, by its path."""
     made = []
 
-    def make(program):
-        made.append(Uno(simulator, program if isinstance(program, Path) else image(program)))
+    def make(program, model="uno"):
+        path = program if isinstance(program, Path) else image(program, model)
+        made.append({"uno": Uno, "mega": Mega}[model](simulator, path))
         return made[-1]
 
     yield make
-    for uno in made:
-        uno.close()
+    for each in made:
+        each.close()

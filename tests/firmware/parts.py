@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from bridge.wire import seal
-from tests.firmware.uno import DIRECTION
+from tests.firmware.simulator import DIRECTION
 from tests.rig import STATE_FIELDS
 
 GLYPHS = {
@@ -33,6 +33,10 @@ def state(**fields):
 def glyph(byte, segments_from_bit_0):
     lit = sorted(segment for bit, segment in enumerate(segments_from_bit_0) if byte >> bit & 1)
     return GLYPHS.get("".join(lit), "?") + ("." if byte & 0x80 else "")
+
+
+def servo_degrees(pulse_s):
+    return (pulse_s * 1e6 - 544) / (2400 - 544) * 180
 
 
 class Pin:

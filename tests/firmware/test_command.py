@@ -1,6 +1,9 @@
 """`cabbridge firmware export`, `build` and `flash`."""
 
+import os
 import subprocess
+import termios
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from select import select
 
@@ -8,8 +11,8 @@ import pytest
 
 from bridge.boards.toolchain import DEBIAN_HARDWARE
 from bridge.cli.main import main
-from tests.firmware.parts import FourPinMotor, state
-from tests.rig import Board, daemon
+from tests.firmware.parts import FourPinMotor, Pin, state
+from tests.rig import Board, daemon, wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +77,7 @@ def test_export_fills_the_sketchbook_and_keeps_edited_sketches(firmware, home):
     for name in "library.properties", "src/CabBridge.h", "examples/Levers/Levers.ino":
         assert (home / "Arduino/libraries/CabBridge" / name).is_file()
     assert {path.name for path in (home / "Arduino/FullCab").iterdir()} == {
+        "FullCab.toml",
         "FullCab.ino",
         "README.md",
         "wiring.svg",
@@ -132,7 +136,7 @@ def test_flashing_through_the_bootloader(firmware, board, bootloader):
     needle = FourPinMotor(uno)
     uno.run(1.2)  # the bootloader listens for a second
     uno.stream(state(speed=160), 3)
-    assert b"$I,1,dashboard,Speedometer*" in uno.output
+    assert b"$I,1,dashboard,Speedometer," in uno.output
     assert needle.position == 81
 
 
@@ -174,3 +178,61 @@ def test_arduino_cli_serves_where_debians_tools_are_missing(firmware, tools, por
     assert "compile --fqbn arduino:avr:nano:cpu=atmega328old --library " in printed
     assert f"upload --verify --fqbn arduino:avr:nano:cpu=atmega328old --port {port} --input-dir " in printed
     assert status == 1 and f"{port} was not flashed" in printed
+
+
+def test_any_fqbn_goes_to_arduino_cli_even_where_debians_tools_are_there(firmware, home, monkeypatch):
+    fqbn = "esp32:esp32:esp32s3:USBMode=hwcdc,CDCOnBoot=cdc"
+    Path("desk.toml").write_text(f'board = "{fqbn}"\n[parts.a]\nkind = "fault_lamp"\npins = [38]\n')
+    monkeypatch.setenv("PATH", str(home))
+    status, printed = firmware("build", "desk.toml")
+    assert status == 1 and "needs arduino-cli" in printed and "core install esp32:esp32\n" in printed
+    monkeypatch.setenv("PATH", f"{home}:{os.defpath}")
+    (home / "arduino-cli").write_text('#!/bin/sh\necho "$@"\ncat "$8" > "$7/desk.ino.bin"\n')
+    (home / "arduino-cli").chmod(0o755)
+    status, printed = firmware("build", "desk.toml", "--output", "kept")
+    assert status == 0 and f"compile --fqbn {fqbn} --library " in printed
+    assert "FaultLamp part1_a(38);" in Path("kept").read_text() == firmware("sketch", "desk.toml")[1]
+
+
+def test_a_board_file_is_flashed_through_a_megas_bootloader(firmware, board):
+    mega = board(DEBIAN_HARDWARE / "arduino/avr/bootloaders/stk500v2/stk500boot_v2_mega2560.hex", "mega")
+    Path("desk.toml").write_text('board = "mega"\n[parts.a]\nkind = "lamp"\nshows = "horn"\npins = [22]\n')
+    with mega.plugged_in(ready_to_boot=lambda port: select([port], [], [], 0)[0]) as port:
+        status, printed = firmware("flash", "desk.toml", port)
+    assert status == 0 and f"cabbridge run --display {port}" in printed, printed
+    lamp = Pin(mega, 22)
+    mega.stream(state(lamps=64), 0.2)
+    assert lamp.high
+
+
+def test_a_leonardo_is_rebooted_at_1200_baud_and_flashed_on_the_port_that_then_appears(
+    firmware, avr_tools, home, monkeypatch, port
+):
+    """Against a stand-in for avrdude, since the simulator has no USB host."""
+    (home / "avrdude").write_text('#!/bin/sh\necho "$@"\nexit 1\n')
+    (home / "avrdude").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{home}:{os.environ['PATH']}")
+    monkeypatch.setattr("bridge.boards.port.PORTS_FOLDER", home)
+    (home / "ttyACM0").touch()  # some other board
+
+    def reboot():
+        with open(port, "rb", opener=lambda path, _: os.open(path, os.O_RDONLY | os.O_NOCTTY)) as line:
+            wait_for(lambda: termios.tcgetattr(line)[4] == termios.B1200)
+        (home / "ttyACM1").touch()
+
+    with ThreadPoolExecutor() as leonardo:
+        rebooted = leonardo.submit(reboot)
+        _, printed = firmware("flash", "Speedometer", port, "--board", "leonardo")
+        rebooted.result()
+    assert f"-c avr109 -p m32u4 -P {home}/ttyACM1 -b 57600" in printed
+
+
+def test_a_board_file_that_would_overrun_the_stack_is_refused(firmware, avr_tools):
+    marks = [[reading, reading] for reading in range(50)]
+    parts = (
+        f'[parts.m{pin}]\nkind = "meter"\nshows = "speed"\npins = [{pin}]\nmarks = {marks[pin:]}\n'
+        for pin in (3, 5, 6, 9)
+    )
+    Path("desk.toml").write_text('board = "uno"\n' + "".join(parts))
+    status, printed = firmware("build", "desk.toml")
+    assert status == 1 and "Use fewer marks" in printed

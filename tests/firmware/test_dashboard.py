@@ -9,7 +9,7 @@ from pytest import approx
 
 from bridge.wire import seal
 from tests.firmware.parts import DrivenMotor, FourPinMotor, Max7219, Pin, ShiftRegister, Tm1637, state
-from tests.firmware.uno import A0, A1, A2, A3, A4
+from tests.firmware.simulator import A0, A1, A2, A3, A4
 
 HOMING_S = 2.8
 SAFE_STEPS_PER_S = 375  # a VID29's 125 degrees a second, at three steps a degree
@@ -55,7 +55,7 @@ def test_the_board_talks_at_115200_baud_and_introduces_itself_even_while_homing(
     uno.run(0.05)
     uno.send(seal("Q"))
     uno.run(0.02)
-    assert [fields for _, fields in uno.lines("I")] == [["1", "dashboard", "Speedometer"]] * 2
+    assert [fields[:3] for _, fields in uno.lines("I")] == [["1", "dashboard", "Speedometer"]] * 2
     assert uno.lines("L") == []
     double_speed, divisor = uno.peek(0xC0) & 2, uno.peek(0xC4)  # UCSR0A and UBRR0L
     assert 16e6 / (8 if double_speed else 16) / (divisor + 1) == approx(115200, rel=0.025)
@@ -105,7 +105,7 @@ def test_the_full_cab_loses_none_of_a_minutes_frames_in_half_an_uno(board, image
         assert len(line) == 80
         uno.send(seal("H,5,8,1") + line)
         uno.run(1 / 60)
-    assert len(doors.changes) == 3600
+    assert len(doors.changes) == 3600 and uno.lines("T") == []
     assert needle.top_steps_per_s() <= SAFE_STEPS_PER_S
     uno.run(0.15)
     assert digits.text == " 999"

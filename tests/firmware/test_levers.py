@@ -1,11 +1,13 @@
 """What a simulated Uno reports of its levers and buttons. All times are the board's own."""
 
+import random
 from itertools import pairwise
+from statistics import mean, stdev
 
 import pytest
 
 from tests.firmware.parts import state
-from tests.firmware.uno import A0, A1, A2, A3, A4
+from tests.firmware.simulator import A0, A1, A2, A3, A4
 
 
 def latest(uno):
@@ -18,14 +20,14 @@ def test_levers_are_reported_raw_from_the_first_line(board):
     uno.set_volts(A0, 1.25)
     uno.set_volts(A1, 5)
     uno.run(0.03)
-    assert uno.lines("I")[0][1] == ["1", "levers", "Levers"]
+    assert uno.lines("I")[0][1][:3] == ["1", "levers", "Levers"]
     assert uno.lines("L")[0][1] == ["255", "1023", "511", "0"]
 
 
 def test_a_missing_lever_is_an_empty_field(board):
     uno = board("LeversAndDashboard")
     assert latest(uno) == ["0", "0", "", "0"]
-    assert uno.lines("I")[0][1] == ["1", "both", "LeversAndDashboard"]
+    assert uno.lines("I")[0][1][:3] == ["1", "both", "LeversAndDashboard"]
 
 
 def test_the_reverser_is_neutral_unless_one_side_is_closed(board):
@@ -80,3 +82,17 @@ def test_still_levers_keep_a_heartbeat_and_do_not_chatter(board):
     assert {fields[0] for _, fields in reports} == {"511"}
     times_s = [0, *(time_s for time_s, _ in reports), uno.now_s]
     assert max(later - earlier for earlier, later in pairwise(times_s)) <= 0.1
+
+
+def test_averaging_halves_the_noise_at_least(board):
+    uno, rng = board("LeversAndDashboard"), random.Random(4)
+    noise_counts = 8
+    for step in range(10_000):
+        if step % 167 == 0:
+            uno.send(state(speed=step // 10, limit=step // 100))
+        uno.set_volts(A0, 2.5 + rng.gauss(0, noise_counts) * 5 / 1023)
+        uno.run(0.0001)
+    readings = [int(fields[0]) for _, fields in uno.lines("L")]
+    print(f"Noise of {noise_counts} counts became {stdev(readings):.1f}")
+    assert len(readings) > 100 and stdev(readings) < noise_counts / 2
+    assert mean(readings) == pytest.approx(511, abs=1)

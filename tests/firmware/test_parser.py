@@ -3,19 +3,17 @@
 import os
 import random
 import re
-import shutil
 import subprocess
 from binascii import crc_hqx
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from bridge.displays.cab_line import state_line
-from bridge.files.places import shipped_folder
 from bridge.frame import CabFrame, Couplers, Fault, TrainInfo
 from bridge.handles import Notches
 from bridge.wire import LineSplitter, seal, unseal
+from tests.firmware.host_compiler import DRIVERS, LIBRARY, compile_native
 from tests.firmware.parts import glyph, state
 
 FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", "20000"))
@@ -35,15 +33,8 @@ class Parsed(NamedTuple):
 
 @pytest.fixture(scope="module")
 def parse(tmp_path_factory):
-    if not shutil.which("g++"):
-        pytest.skip("no C++ compiler: apt install g++")
-    program = tmp_path_factory.mktemp("parser") / "parser"
-    library = shipped_folder("firmware") / "src/cabbridge"
-    sources = [library / name for name in ("Line.cpp", "State.cpp", "Segments.cpp")]
-    flags = ["-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsanitize=address,undefined,float-cast-overflow"]
-    driver = Path(__file__).parent / "native/parser.cpp"
-    command = ["g++", *flags, "-fno-sanitize-recover=all", "-I", library, "-o", program, driver, *sources]
-    subprocess.run(command, check=True)
+    sources = [LIBRARY / name for name in ("Line.cpp", "State.cpp", "Segments.cpp")]
+    program = compile_native(tmp_path_factory.mktemp("parser"), DRIVERS / "parser.cpp", *sources)
 
     def parse_row(row):
         numbers, segments, body, rewritten = row.split("\t")
@@ -119,7 +110,7 @@ def test_it_reads_each_field_that_the_host_writes(parse):
 
 
 def test_unknown_kinds_and_extra_fields_are_skipped(parse):
-    lines = parse(FRAME + seal("SX,1,2") + seal("T,1,2") + seal(body(FRAME) + ",7,later"))
+    lines = parse(FRAME + seal("SX,1,2") + seal("X,1,2") + seal(body(FRAME) + ",7,later"))
     assert [line.values for line in lines] == [lines[0].values] * 4
 
 

@@ -9,8 +9,8 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from bridge.frame import Lamp
-from tests.firmware.parts import FourPinMotor, Pin, Tm1637
-from tests.firmware.uno import A0, A1, A2, A3, A4
+from tests.firmware.parts import FourPinMotor, Max7219, Pin, Tm1637
+from tests.firmware.simulator import A0, A1, A2, A3, A4
 from tests.rig import Board, daemon, wait_for
 
 STEPS_PER_TENTH_KMH = 810 / 1600
@@ -114,3 +114,10 @@ def test_a_board_that_babbles_for_2_s_after_opening_ends_up_with_the_whole_state
         running.wait_to_say(f"connected on {port}")
         opened.set()
         witness.state(board_agrees)
+
+
+def test_a_board_gets_the_readings_that_the_state_has_no_room_for(board):
+    mega = board("every_kind.toml", "mega")
+    reservoir = Max7219(mega, 30, 31, 32)
+    with mega.plugged_in() as port, daemon("run", "--route", "flat", "--display", port):
+        wait_for(lambda: reservoir.text == "     7.80", "780 kPa, in bar")

@@ -1,15 +1,15 @@
-// A home-made controller: two levers, a reverser and four buttons. README.md has the parts and the wiring.
+// Made by cabbridge from a board file. Change that file, or take this over as your own sketch.
 #include <CabBridge.h>
 using namespace cab;
 
-Lever powerLever(Handle::Power, A0);
-Lever brakeLever(Handle::Brake, A1);
-ReverserSwitch reverser(A2, A3);  // delete this line if you have none, or the train stays in neutral
-Button hornButton(Key::Horn, 10);
-Button doorButton(Key::Doors, 11);
-Button acknowledgeButton(Key::Acknowledge, 12);
-Button pauseButton(Key::Pause, A4);
+Lever part1_power_lever(Handle::Power, A0);
+Lever part2_brake_lever(Handle::Brake, A1);
+ReverserSwitch part3_reverser(A2, A3);
+Button part4_horn_button(Key::Horn, 10);
+Button part5_doors_button(Key::Doors, 11);
+Button part6_acknowledge_button(Key::Acknowledge, 12);
+Button part7_pause_button(Key::Pause, A4);
 
-void setup() { cab::begin("Levers"); }
+void setup() { cab::begin("Levers", 17426); }
 
 void loop() { cab::update(); }

@@ -1,11 +1,11 @@
-// One needle that follows the train. README.md has the parts and the wiring.
+// Made by cabbridge from a board file. Change that file, or take this over as your own sketch.
 #include <CabBridge.h>
 using namespace cab;
 
-// 160 km/h is 270 degrees round the dial. The motor's contacts 1 to 4 are on pins 6 to 9.
-StepperNeedle speedometer(Value::Speed, Dial(160, 270), 6, 7, 8, 9);
-FaultLamp faultLamp(LED_BUILTIN);
+const Mark part1_speedometer_marks[] = {{0, 0}, {160, 270}};
+StepperNeedle part1_speedometer(Value::Speed, part1_speedometer_marks, 6, 7, 8, 9, Motor{945, 315, 125, false});
+FaultLamp part2_fault_lamp(13);
 
-void setup() { cab::begin("Speedometer"); }
+void setup() { cab::begin("Speedometer", 62004); }
 
 void loop() { cab::update(); }
