@@ -1,5 +1,6 @@
 """Building and flashing with whichever Arduino tools are installed."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -96,7 +97,9 @@ class Toolchain:
             command = ["arduino-builder", "-compile", "-fqbn", self._board.fqbn, "-prefs", _CORE_FIX]
             command += ["-hardware", _BUILDER_SETTINGS, "-hardware", DEBIAN_HARDWARE, "-tools", libraries]
             command += ["-libraries", libraries, "-build-path", self._output]
-        return _run([*command, sketch], self._folder, _BUILD_TIMEOUT_S, failure)
+        account = _run([*command, sketch], self._folder, _BUILD_TIMEOUT_S, failure)
+        # Debian leaves out a Leonardo's bootloader, which flashing through it does not need.
+        return re.sub(r"Bootloader file specified but missing.*\n", "", account)
 
     def flash(self, sketch: Path, port: Path) -> None:
         """Writes what `build` made through the board's bootloader, and reads it back."""
