@@ -33,8 +33,6 @@ class Seat:
     def restart(self, train: Notches) -> None:
         self._train = train
         self.decoder.fit(train)
-        self.handles = rescale_handles(self.handles, self.notches, self.decoder.notches)
-        self.notches = self.decoder.notches
         self._valve_share = 1.0
         self._seen_off = False
         self.update()
@@ -47,6 +45,9 @@ class Seat:
     def update(self) -> None:
         """Takes in the decoder's state. A lever that it cannot place stays put, less any traction."""
         power, brake, reverser, buttons = self._reported = self.decoder.handles
+        if self.notches is not self.decoder.notches:  # a new train's counts, or those that a board has told
+            self.handles = rescale_handles(self.handles, self.notches, self.decoder.notches)
+            self.notches = self.decoder.notches
         standing = self.handles
         self.handles = Handles(
             standing.power and min(standing.power, 0) if power is None else power,

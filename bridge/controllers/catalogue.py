@@ -10,6 +10,7 @@ from bridge.controllers.bids import BUTTONS as BIDS_BUTTONS
 from bridge.controllers.curve import check_curve
 from bridge.controllers.inputs import HAT_BUTTONS
 from bridge.controllers.keyboard import KEY_NAMES
+from bridge.controllers.lever_board import SWITCH_BUTTONS, with_switch_functions
 from bridge.controllers.profile import Preferences, Profile, Step
 from bridge.errors import UserError, suggest
 from bridge.files.places import config_folder
@@ -59,7 +60,8 @@ class Catalogue:
                 if isinstance(tables.get("ids"), list):
                     tables["ids"] += shipped.get("ids", [])
                 tables = laid_over(shipped, tables, _MERGED)
-            self.profiles[model] = _checked(validate(tables | {"model": model}, Profile, path), path)
+            profile = validate(tables | {"model": model}, Profile, path)
+            self.profiles[model] = _checked(with_switch_functions(profile), path)
             self._tables[model] = tables
         except UserError as error:
             self.profiles.pop(model, None)
@@ -71,6 +73,8 @@ def _button_names(profile: Profile) -> list[str]:
         return list(KEY_NAMES)
     if profile.protocol == "bids":
         return list(BIDS_BUTTONS)
+    if profile.protocol == "levers":
+        return [*profile.buttons, *(HAT_BUTTONS if profile.hat else ()), *SWITCH_BUTTONS]
     names = [*profile.buttons, *(HAT_BUTTONS if profile.hat else ())]
     return names + list(profile.words.press.values()) if profile.words else names
 

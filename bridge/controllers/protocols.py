@@ -4,6 +4,7 @@ from bridge.controllers.bids import BidsDecoder
 from bridge.controllers.decoder import Decoder
 from bridge.controllers.gamepad import GamepadDecoder
 from bridge.controllers.keyboard import KeyboardDecoder
+from bridge.controllers.lever_board import LeverBoardDecoder
 from bridge.controllers.profile import Profile
 from bridge.controllers.reports import ReportDecoder
 from bridge.controllers.words import WordDecoder
@@ -15,6 +16,8 @@ def make_decoder(profile: Profile, train: Notches = USUAL_NOTCHES) -> Decoder:
         return WordDecoder(profile, profile.words, train)
     if profile.protocol == "bids":
         return BidsDecoder(profile, train)
+    if profile.protocol == "levers":
+        return LeverBoardDecoder(profile, train)
     if profile.link == "terminal":
         return KeyboardDecoder(profile, train)
     return GamepadDecoder(profile, train) if profile.type == 0 else ReportDecoder(profile, train)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from bridge.displays.display import Display
+from bridge.displays.slow_readings import slow_readings
 from bridge.frame import CabFrame
 from bridge.handles import Handles
 from bridge.wire import LineSplitter, seal, unseal
@@ -60,6 +61,7 @@ class CabLine(Display):
         return handles_line(handles)
 
     def receive(self, data: bytes, frame: CabFrame, now_s: float) -> bytes:
-        if now_s < self._quiet_until_s and any(map(unseal, self._lines.split(data))):
+        lines = self._lines.split(data)
+        if now_s < self._quiet_until_s and any(map(unseal, lines)):
             self._quiet_until_s = now_s
-        return b""
+        return slow_readings(lines, frame)
