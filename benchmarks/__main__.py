@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in ("latency", "needle", "ticks", "commands", "viewers", "freight", "calibration"):
+for name in ("latency", "needle", "ticks", "commands", "viewers", "freight", "calibration", "games"):
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -34,6 +34,14 @@ class Desk:
             seat.restart(train)
         self._settle()
 
+    def fit(self, train: Notches) -> None:
+        """The same run goes on with other notch counts. Nothing is braked, and nothing is forgotten."""
+        self.train = train
+        for seat in self.seats.values():
+            seat.fit(train)
+        self.on_move()
+        self._settle()
+
     def connect(self, name: str, profile: Profile) -> None:
         if name in self.seats:
             self.seats[name].start_over(profile)
@@ -191,6 +199,10 @@ class Desk:
         if self.automatic is not None:
             positions.add(self.automatic.reverser)
         return {position for position in positions if position is not None}
+
+    def settled_demand(self, scale: Notches) -> Demand:
+        """`demand`, without working it out again where the scale is the train's own."""
+        return self._demand if scale == self.train else self.demand(scale)
 
     def handles(self) -> Handles:
         """Each lever in the notches of the controller that prevails, among those that are there."""

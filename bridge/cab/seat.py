@@ -31,10 +31,13 @@ class Seat:
         self.restart(self._train)
 
     def restart(self, train: Notches) -> None:
-        self._train = train
-        self.decoder.fit(train)
         self._valve_share = 1.0
         self._seen_off = False
+        self.fit(train)
+
+    def fit(self, train: Notches) -> None:
+        self._train = train
+        self.decoder.fit(train)
         self.update()
 
     def lose(self) -> None:

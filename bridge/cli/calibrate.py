@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bridge.calibrating.jobs import Job, calibrate
 from bridge.cli.options import add_config_option, number, settings
+from bridge.config import load_config
 from bridge.controllers.curve import FULL_SCALE
 from bridge.controllers.notch_names import ROLES
 from bridge.errors import UserError
@@ -25,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="by default, the analog controller that is plugged in",
     )
     device.add_argument("--controller", metavar="MODEL[:PATH]", help="the same")
+    device.add_argument("--game", metavar="NAME[:HOST[:PORT]]", help="map a train's levers in tsw or zusi")
     parser.add_argument("--lever", choices=ROLES, help="by default the brake; a handle has power and brake")
     parser.add_argument(
         "--detents", action=BooleanOptionalAction, help="visit each position, and not a brake's landmarks"
@@ -57,6 +59,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
+    if arguments.game is not None:
+        from bridge.daemon.game_calibration import calibrate_game
+
+        if any(getattr(arguments, name) for name in Job._fields if name != "lever"):
+            raise UserError(
+                "--game takes only --lever. A train's map is a plain file, to read, edit or delete."
+            )
+        config = load_config(arguments.config)
+        calibrate_game(config, arguments.game, arguments.lever)
+        return
     if arguments.reversed is not None and not arguments.thresholds:
         raise UserError("--reversed goes with --thresholds. A guided calibration finds the direction itself.")
     if arguments.plot:
