@@ -1,23 +1,26 @@
-"""1,000 simulated levers, calibrated and then driven, beside plain min/max scaling with equal bands."""
+"""1,000 simulated levers, calibrated and then driven, beside min/max scaling and a fixed moving average.
 
+`python -m benchmarks.calibration FIRST_SEED...` takes other sets of 1,000.
+"""
+
+import sys
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from itertools import count, pairwise
 
 import numpy as np
 
-from bridge.calibrating.fitting import Inseparable
+from benchmarks.lever_trials import CalibratedLever, MinMax, MovingAverage, Score, Stay, Trial
+from bridge.calibrating.fitting.shortfall import Inseparable
 from bridge.calibrating.levers import LeverTask
 from bridge.calibrating.overlay import with_calibration, with_shipped_curves
 from bridge.calibrating.prompts import LANDMARKS, Prompt, detents
 from bridge.controllers.catalogue import Catalogue
+from bridge.controllers.curve import bands
 from bridge.controllers.notch_names import Role, position
-from bridge.controllers.quantizer import Quantizer
-from bridge.handles import Notches
+from bridge.handles import USUAL_NOTCHES
 from bridge.units import TICKS_PER_S
 
 LEVERS = 1000
+FIRST_SEEDS = (0, 7_000_000)  # nothing was tuned on the second set
 REPORTS_PER_S = 50
 ARRIVAL_REPORTS, REST_REPORTS = 25, 100
 MAX_NOISE = 0.015  # standard deviation, as a share of the travel
@@ -85,82 +88,55 @@ class SimulatedLever:
         return task
 
 
-@dataclass
-class Score:
-    levers: int = 0
-    counts: Counter[str] = field(default_factory=Counter)
-
-    def drive(
-        self,
-        stays: list[tuple[int, list[float]]],
-        read: Callable[[float], int | None],
-        off: int,
-        stop: int | None,
-    ) -> None:
-        """`stays` holds each position and its reports. Above `off` is power; `stop` is emergency."""
-        found: Counter[str] = Counter()
-        for wanted, reports in stays:
-            notches = [read(reading) for reading in reports][ARRIVAL_REPORTS:]
-            found["wrong"] |= Counter(notches).most_common(1)[0][0] != wanted
-            found["changes"] += sum(before != after for before, after in pairwise(notches))
-            found["unasked"] |= (wanted != stop and stop is not None and stop in notches) or (
-                wanted <= off and any(notch is not None and notch > off for notch in notches)
-            )
-        found["restless"] = found["changes"] > 0
-        self.levers += 1
-        self.counts.update({key: int(number) for key, number in found.items()})
-
-
-@dataclass
 class Results:
-    ours: Score = field(default_factory=Score)
-    plain: Score = field(default_factory=Score)  # on the levers that we accepted
-    plain_on_refused: Score = field(default_factory=Score)
-    refused: list[tuple[SimulatedLever, tuple[str, str]]] = field(default_factory=list)
-    tried: Counter[tuple[bool, bool]] = field(default_factory=Counter)
+    def __init__(self) -> None:
+        self.outcomes: Counter[str] = Counter()
+        self.scores = {"calibrate": Score(), "average": Score(), "min/max": Score()}
 
 
 def trial(lever: SimulatedLever, results: Results) -> None:
-    """Every position is visited on the way up and on the way down."""
-    role, route = lever.role, lever.route
-    results.tried[lever.has_detents, lever.logarithmic] += 1
-    notches = Notches(
-        sum(step.position[0] == "P" for step in route),
-        6 if route is LANDMARKS else sum(step.position[0] == "B" and step.position != "B0" for step in route),
-    )
-    stays = [
-        (
-            position(role, step.position, notches),
-            lever.reports(lever.places[step.name], ARRIVAL_REPORTS + REST_REPORTS).tolist(),
-        )
-        for step in (*route, *route[-2::-1])
-    ]
-    off = 0 if role in ("power", "handle") else 99
-    stop = position(role, "EB", notches) if role in ("brake", "handle") else None
-
-    # Plain scaling at its best: it is told the true ends, where a real one would learn them from a spike.
-    first, last = stays[0][0], stays[len(route) - 1][0]
-    start, end = float(lever.true_reading(0)), float(lever.true_reading(1))
-
-    def plain(reading: float) -> int:
-        return min(max(first + int((reading - start) / (end - start) * (last - first + 1)), first), last)
-
+    """Every position on the way up and on the way down; then jumps, and the levels between landmarks."""
+    role, route, length = lever.role, lever.route, ARRIVAL_REPORTS + REST_REPORTS
+    steps = [*route, *route[-2::-1]]
+    reports = [lever.reports(lever.places[step.name], length) for step in steps]
     try:
-        curve = with_calibration(PROFILE, lever.calibrate().result()).levers()[role]
-    except Inseparable as refusal:
-        results.refused.append((lever, refusal.names))
-        results.plain_on_refused.drive(stays, plain, off, stop)
+        task = lever.calibrate()
+        profile = with_calibration(PROFILE, task.result())
+    except Inseparable:
+        results.outcomes["refused"] += 1
         return
-    quantizer, times = Quantizer(role, curve, notches), count(0, 1 / REPORTS_PER_S)
+    curve, notches = profile.levers()[role], profile.notches(USUAL_NOTCHES)
+    lost = [step.position for step in route if step.position in curve.gives]
+    results.outcomes["some positions" if lost else "every position"] += 1
+    results.outcomes["every position, less a level between two"] += bool(curve.gives and not lost)
+    results.outcomes["a brake detent gives emergency"] += "EB" in curve.gives.values()
 
-    def ours(reading: float) -> int | None:
-        now_s = next(times)
-        quantizer.wait(now_s)
-        quantizer.read(reading, now_s)
-        return quantizer.position
+    for step in route[1:]:
+        for end in (step, route[0], step, route[-1]):
+            steps.append(end)
+            reports.append(lever.reports(lever.places[end.name], length))
+    stays = [
+        Stay(
+            position(role, curve.gives.get(step.position, step.position), notches),
+            each.tolist(),
+            step.position == "EB",
+        )
+        for step, each in zip(steps, reports, strict=True)
+    ]
+    if route is LANDMARKS:
+        swing = np.linspace(0, 1, 10_001)
+        levels, _, middles, _ = bands(role, curve, notches)
+        for band in (*range(1, len(levels) - 1), *range(len(levels) - 3, 0, -1)):
+            place = swing[np.abs(lever.true_reading(swing) - middles[band]).argmin()]
+            stays.append(Stay(levels[band], lever.reports(place, length).tolist()))
 
-    results.ours.drive(stays, ours, off, stop)
-    results.plain.drive(stays, plain, off, stop)
+    drive = Trial(role, notches, stays, REPORTS_PER_S, ARRIVAL_REPORTS)
+    ends = float(lever.true_reading(0)), float(lever.true_reading(1))
+    drive.score(ours := CalibratedLever(role, curve, notches), results.scores["calibrate"])
+    results.outcomes["said to have drifted"] += ours.has_drifted
+    drive.score(MovingAverage(role, curve, notches), results.scores["average"])
+    if not lost:
+        drive.score(MinMax(stays[0].wanted, stays[len(route) - 1].wanted, *ends), results.scores["min/max"])
 
 
 def measure(seeds: range = range(LEVERS)) -> Results:
@@ -170,34 +146,19 @@ def measure(seeds: range = range(LEVERS)) -> Results:
     return results
 
 
-def gap_in_noises(lever: SimulatedLever, names: tuple[str, str]) -> float:
-    """How far apart two positions truly are for each band between them, in noise and converter steps."""
-    first, second = (lever.true_reading(lever.places[name]) for name in names)
-    levels = {("end of B0", "end of B3"): 3, ("end of lap", "full service"): 2}.get(names, 1)
-    return abs(second - first) / levels / (lever.noise + 255 / (2**lever.bits - 1) / 5)
+def report(results: Results) -> None:
+    for outcome, levers in results.outcomes.most_common():
+        print(f"  {outcome:46}{levers:10}")
+    print(f"  {'':46}{''.join(f'{name:>10}' for name in results.scores)}")
+    rows = [score.figures() for score in results.scores.values()]
+    for title in rows[0]:
+        print(f"  {title:46}{''.join(f'{row[title]:10.0f}' for row in rows)}")
 
 
 def main() -> None:
-    results = measure()
-    scores = results.ours, results.plain, results.plain_on_refused
-    print(f"{'':44}{'calibrate':>10}{'min/max':>10}{'min/max, on those refused':>28}")
-    print(f"{'Levers':44}{scores[0].levers:10}{scores[1].levers:10}{scores[2].levers:28}")
-    for key, title in {
-        "wrong": "... where a position gives the wrong level",
-        "restless": "... that change notch at rest",
-        "unasked": "... that give power or emergency unasked",
-        "changes": "Notch changes at rest",
-    }.items():
-        print(f"{title:44}{scores[0].counts[key]:10}{scores[1].counts[key]:10}{scores[2].counts[key]:28}")
-    print("\nRefused, with the two positions named:")
-    refused = Counter((lever.has_detents, lever.logarithmic) for lever, _ in results.refused)
-    for kind, tried in sorted(results.tried.items()):
-        title = f"{'detents' if kind[0] else 'landmarks'}, {'logarithmic' if kind[1] else 'linear'}"
-        print(f"  {title:24}{refused[kind]:4} of {tried}")
-    gaps = [gap_in_noises(*refusal) for refusal in results.refused]
-    print(f"  Width of their bands in noise deviations: median {np.median(gaps):.1f}, most {max(gaps):.1f}")
-    linear = [lever.noise / lever.travel for lever, _ in results.refused if not lever.logarithmic]
-    print(f"  Least noise of a linear one: {min(linear):.2%} of its travel")
+    for first in list(map(int, sys.argv[1:])) or FIRST_SEEDS:
+        print(f"Seeds {first} to {first + LEVERS - 1}")
+        report(measure(range(first, first + LEVERS)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Why a train is held, and the controllers that could release it. views/notices.py puts this in words."""
+"""Why a train is held or what its driver should know, and the controllers. views/notices.py has the words."""
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
@@ -28,8 +28,12 @@ class Reason(StrEnum):
     STEPPED_BRAKE = auto()  # a keyboard's or pad's brake is stronger than every other
     BRAKE_AGAINST_POWER = auto()
     NEUTRAL = auto()
+    # Advice, which holds nothing. It stays last, so that it never hides a reason.
+    COUNTS_UNKNOWN = auto()  # a unit that is set to its notch counts, and does not report them
+    OFF_MARKS = auto()  # a calibrated lever keeps resting where none of its positions is
 
 
+ADVICE = (Reason.COUNTS_UNKNOWN, Reason.OFF_MARKS)
 _URGENCY = {reason: rank for rank, reason in enumerate(Reason)}
 
 

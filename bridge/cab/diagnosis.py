@@ -1,4 +1,4 @@
-"""What the desk has to say for itself: why it holds the train, and the state of each controller."""
+"""Why the desk holds the train, its advice to the driver, and the state of each controller."""
 
 from collections.abc import Iterator
 
@@ -25,8 +25,15 @@ def _of_seat(seat: Seat, is_absent: bool) -> Iterator[Hold]:
         yield Hold(Reason.POWER_NOT_OFF, seat.name)
 
 
+def _advice(seat: Seat) -> Iterator[Hold]:
+    if seat.profile.counts_unknown and seat.in_use:
+        yield Hold(Reason.COUNTS_UNKNOWN, seat.name)
+    if seat.decoder.drifted_lever:
+        yield Hold(Reason.OFF_MARKS, seat.name, seat.decoder.drifted_lever)
+
+
 def _of_brakes(desk: Desk, moving: bool) -> Iterator[Hold]:
-    """A brake is worth a word where its owner may not know that it is on."""
+    """Names a brake only where the driver may not know that it is on."""
     train, automatic = desk.train, desk.automatic
     brakes = [seat for seat in desk.seats.values() if seat.handles.brake is not None]
     # Among equals, a real lever comes first: it is the one that its owner can see.
@@ -48,6 +55,7 @@ def _of_brakes(desk: Desk, moving: bool) -> Iterator[Hold]:
 def holds(desk: Desk, moving: bool) -> Iterator[Hold]:
     for seat in desk.seats.values():
         yield from _of_seat(seat, seat.name in desk.absences)
+        yield from _advice(seat)
     if not desk.touched and desk.automatic is None:
         yield Hold(Reason.UNTOUCHED)
     if not desk.has_brake_handle:

@@ -1,9 +1,9 @@
 """Learning which of an adapter's inputs each contact and button of a classic controller closes."""
 
+from bridge.calibrating.fitting.statistics import median
 from bridge.calibrating.overlay import with_calibration
 from bridge.calibrating.prompts import Prompt, detent_prompt, lever_name
 from bridge.calibrating.sampler import Sample, readings_at
-from bridge.calibrating.statistics import centre
 from bridge.controllers.notch_names import Role
 from bridge.controllers.notched import NotchedLever
 from bridge.controllers.profile import Controls, Lever, Profile, Switch
@@ -15,11 +15,15 @@ HOLD_S = 0.3
 AXIS_ENDS = ((0, 63), (192, 255))
 
 
+def has_contacts(profile: Profile) -> bool:
+    return profile.link == "evdev" and any(lever.contacts for lever in profile.levers().values())
+
+
 def closed_switches(samples: list[Sample]) -> set[Switch]:
-    """Those closed for most of the time, so that an adapter's flash is not among them."""
+    """The switches that were closed for most of the time. Some adapters flash a wrong state for a moment."""
     closed = set()
     for place in {str(place) for sample in samples for place in sample}:
-        value = centre(readings_at(place, samples))
+        value = median(readings_at(place, samples))
         if place.startswith("axis"):
             closed |= {Switch(at=place, between=end) for end in AXIS_ENDS if end[0] <= value <= end[1]}
         elif place.startswith("key") and value:
@@ -33,7 +37,7 @@ def _best(switches: set[Switch]) -> Switch:
 
 
 def _telling_positions(role: Role, lever: Lever) -> list[str]:
-    """Few positions, over which each contact opens and closes in a pattern of its own.
+    """A few positions, chosen so that no two contacts open and close alike over them.
 
     Off is not among them: it closes left and right together, which adapters show in different ways.
     """
@@ -124,3 +128,6 @@ class ContactTask:
 
     def result(self) -> Controls:
         return Controls(buttons=dict(self._learned))
+
+    def remarks(self) -> list[str]:
+        return []

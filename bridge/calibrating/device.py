@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bridge.calibrating.contacts import has_contacts
 from bridge.calibrating.overlay import stored_devices, stored_identity
 from bridge.calibrating.store import Store
 from bridge.calibrating.summary import analog_levers
@@ -23,7 +24,7 @@ class Device:
     baud: int = 0
 
     def stores(self) -> list[Store]:
-        """This device's file. For an absent device: the model's, then that of each device it could be."""
+        """This device's file. For an absent device: the model's file, then those that may be its own."""
         model = self.profile.model
         if self.node:
             return [Store(self.profile, self.node.identity)]
@@ -33,6 +34,16 @@ class Device:
         # A device that is known by another path is another device.
         possible = [identity for identity in identities if not (self.path and "/" in identity)]
         return [Store(self.profile, identity) for identity in ["", *possible]]
+
+
+def only_one_device(stores: list[Store]) -> list[Store]:
+    """Refuses to choose between the files of two devices that are not plugged in."""
+    if len(identities := [store.identity for store in stores if store.identity]) > 1:
+        raise UserError(
+            f"{stores[0].shipped.model} is calibrated for {', '.join(identities)}. "
+            "Plug in the one you mean, or name its path."
+        )
+    return stores
 
 
 def named_device(spec: str, catalogue: Catalogue) -> Device:
@@ -60,6 +71,14 @@ def plugged_in_device(catalogue: Catalogue) -> Device | None:
     claims = [(best_profile(node, catalogue.profiles.values()), node) for node in scan()]
     found = [Device(profile, node) for profile, node in claims if profile and analog_levers(profile)]
     return _only(found) if found else None
+
+
+def configured_device(specs: tuple[str, ...], catalogue: Catalogue) -> Device | None:
+    """The config file's controller, if only one can be calibrated. Levers come before notch counts."""
+    devices = [named_device(spec, catalogue) for spec in specs]
+    fitting = [each for each in devices if analog_levers(each.profile) or has_contacts(each.profile)]
+    fitting = fitting or [each for each in devices if each.profile.fewest_notches]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _only(devices: list[Device]) -> Device:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Protocol
 
+from bridge.calibrating.fitting.statistics import is_steady
 from bridge.calibrating.prompts import Prompt
 from bridge.calibrating.sampler import Sample, Sampler, analog_places, readings_at
-from bridge.calibrating.statistics import is_steady
 from bridge.controllers.profile import Controls, Profile
 from bridge.errors import UserError
 from bridge.units import TICKS_PER_S
@@ -15,13 +15,13 @@ from bridge.units import TICKS_PER_S
 FIRST_REPORT_HINT_S = 3
 FIRST_REPORT_WAIT_S = 15
 SILENCE_S = 2
-# A lever that is still on its way gets this much longer. A loose pin on another input never settles.
+# A lever that is still on its way is waited for, but only this long: an unconnected pin never settles.
 SETTLING_TICKS = 3 * TICKS_PER_S
 STEADINESS_CHECK_TICKS = 6
 
 
 class Task(Protocol):
-    """What is being learned. Both methods raise UserError if the readings will not do."""
+    """What is being learned. Its methods raise UserError if the readings will not do."""
 
     steps: list[Prompt]
 
@@ -29,6 +29,9 @@ class Task(Protocol):
         """Takes the samples of each step so far, and says what the last one showed."""
 
     def result(self) -> Controls: ...
+
+    def remarks(self) -> list[str]:
+        """What the user should know about the result before saving it."""
 
 
 class Stage(Enum):
@@ -77,7 +80,7 @@ class Flow:
 
     def _listen(self, now_s: float) -> None:
         model = self.sampler.profile.model
-        if self.sampler.heard_s >= 0:
+        if self.sampler.heard_s >= 0 or self.sampler.profile.words:  # words come only when a handle moves
             self._ask()
         elif now_s > FIRST_REPORT_WAIT_S:
             raise UserError(
@@ -111,4 +114,4 @@ class Flow:
         profile, remarks = self._preview(self.task.result())
         self.sampler.decode_as(profile, now_s)
         self.stage = Stage.TRYING
-        self.lines += [*remarks, "Try it out. Save? Enter or y saves, and n does not."]
+        self.lines += [*remarks, *self.task.remarks(), "Try it out. Save? Enter or y saves, and n does not."]

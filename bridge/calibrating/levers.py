@@ -4,27 +4,29 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from bridge.calibrating.fitting import Visit, fit_detents, fit_landmarks, measure_noise
+from bridge.calibrating.fitting.landmarks import fit_landmarks
+from bridge.calibrating.fitting.marks import fit_marks
+from bridge.calibrating.fitting.shortfall import shortfall
+from bridge.calibrating.fitting.statistics import centre, spread
+from bridge.calibrating.fitting.visits import Visit, measure_noise
 from bridge.calibrating.overlay import controls_of
 from bridge.calibrating.prompts import HALF_WAY, LANDMARKS, Prompt, lever_name
 from bridge.calibrating.sampler import Sample, analog_places, place_name, readings_at
-from bridge.calibrating.statistics import centre, spread
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Controls, Lever, Place, Profile
 from bridge.errors import UserError
-from bridge.handles import USUAL_NOTCHES
 
 MIN_TRAVEL = 3
 
 
 class LeverTask:
-    """`route` is the positions in the order of travel: `LANDMARKS`, or detents.
+    """`route` is the places to visit, in the order of travel: `LANDMARKS`, detents, or a smooth lever's few.
 
     The two ends are asked for first, because they show which input moves.
     """
 
-    def __init__(self, profile: Profile, role: Role, route: Sequence[Prompt]) -> None:
-        self.profile, self.role, self.route = profile, role, route
+    def __init__(self, profile: Profile, role: Role, route: Sequence[Prompt], is_valve: bool = False) -> None:
+        self.profile, self.role, self.route, self._is_valve = profile, role, route, is_valve
         self.steps = [route[0], route[-1], *([HALF_WAY] if route is LANDMARKS else []), *route[1:-1]]
         known = profile.levers().get(role)
         self.at: Place | None = known.at if known else None
@@ -58,19 +60,24 @@ class LeverTask:
             return f"{place_name(self.at, self.profile)} {way} from {first:.1f} to {last:.1f}"
         if self.visits[-1].position:
             return f"{last:.1f}"
-        return f"noise {measure_noise(self.visits).deviation:.2f} (standard deviation)"
+        return f"{last:.1f}, with noise of {measure_noise(self.visits).deviation:.1f}"
 
-    def result(self) -> Controls:
+    def _fit(self) -> Lever:
         order = [step.name for step in (*self.route, HALF_WAY)]
         visits = sorted(self.visits, key=lambda visit: order.index(visit.name))
         if self.route is LANDMARKS:
-            lever = fit_landmarks(visits)
-        else:
-            # The names alone may fix how many notches there are.
-            names = Lever(at=self.at, marks={visit.position: index for index, visit in enumerate(visits)})
-            others = dict.fromkeys(("power", "brake", "handle")) | {self.role: names}
-            lever = fit_detents(self.role, visits, replace(self.profile, **others).notches(USUAL_NOTCHES))
-        return controls_of({self.role: replace(lever, at=self.at)})
+            return fit_landmarks(visits, needs_lap=self._is_valve)
+        return fit_marks(self.role, visits)
+
+    def result(self) -> Controls:
+        return replace(controls_of({self.role: replace(self._fit(), at=self.at)}), valve=self._is_valve)
+
+    def remarks(self) -> list[str]:
+        return shortfall(self._fit(), self.visits)
+
+    def samples_to_keep(self) -> list[Visit]:
+        """For the plot."""
+        return self.visits
 
 
 def _travel(place: Place, start: list[Sample], end: list[Sample]) -> float:

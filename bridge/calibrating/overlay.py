@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from os.path import realpath
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, unquote
 
 from msgspec import to_builtins
@@ -66,7 +67,7 @@ def controls_of(levers: Mapping[Role, Lever], buttons: Mapping[str, Switch] = {}
 
 
 def _completed(lever: Lever, known: Lever | None) -> Lever:
-    """What a calibration leaves unsaid, the profile's lever supplies."""
+    """Keys that a calibration leaves out are taken from the profile's lever."""
     if known is None:
         return lever
     if not lever.has_curve and not lever.codes:
@@ -88,7 +89,23 @@ def with_calibration(profile: Profile, calibration: Controls) -> Profile:
     taken = {lever.at for lever in given.values()} - {None}
     levers = {role: lever for role, lever in known.items() if role not in rivals and lever.at not in taken}
     buttons = {name: at for name, at in profile.buttons.items() if at not in calibration.buttons.values()}
-    return Profile(**asdict(profile) | asdict(controls_of(levers | given, buttons | calibration.buttons)))
+    controls = controls_of(levers | given, buttons | calibration.buttons)
+    return Profile(**asdict(profile) | asdict(controls) | settings_of(profile))
+
+
+def settings_of(chosen: Controls, calibrations: Iterable[Controls] = ()) -> dict[str, Any]:
+    """The notch counts and `valve`. What is `chosen`, as in the config file, stands over what was learned."""
+    power_notches = brake_notches = None
+    valve = False
+    for learned in calibrations:
+        power_notches = learned.power_notches or power_notches
+        brake_notches = learned.brake_notches or brake_notches
+        valve = learned.valve or (valve and not (learned.brake or learned.handle))  # it goes with its brake
+    return {
+        "power_notches": chosen.power_notches or power_notches,
+        "brake_notches": chosen.brake_notches or brake_notches,
+        "valve": chosen.valve or valve,
+    }
 
 
 def with_shipped_curves(profile: Profile) -> Profile:
@@ -101,12 +118,13 @@ def with_shipped_curves(profile: Profile) -> Profile:
 
 
 def with_files(profile: Profile, paths: Iterable[Path]) -> Profile:
-    for path in paths:
+    calibrations = {path: load_toml(path, Controls) for path in paths}
+    for path, calibration in calibrations.items():
         try:
-            profile = with_calibration(profile, load_toml(path, Controls))
+            profile = with_calibration(profile, calibration)
         except ValueError as error:
             raise UserError(f"{path}: {error}") from error
-    return profile
+    return replace(profile, **settings_of(profile, calibrations.values()))
 
 
 def calibrated(profile: Profile, identity: str = "") -> Profile:

@@ -9,16 +9,17 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from bridge.calibrating.fitting import Visit
+from bridge.calibrating.fitting.visits import Visit
 from bridge.calibrating.prompts import label, lever_name
 from bridge.calibrating.sampler import place_name
-from bridge.controllers.curve import FULL_SCALE, bands, holding_ranges
+from bridge.controllers.curve import FULL_SCALE, bands
+from bridge.controllers.edges import edges_of
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Profile
 from bridge.controllers.quantizer import sound_range
 from bridge.handles import USUAL_NOTCHES
 
-_SAMPLE, _EDGE, _HYSTERESIS, _BROKEN = "#1f5fa8", "#444444", "#f6c56b", "#f2c4c4"
+_SAMPLE, _EDGE, _HYSTERESIS, _AVERAGED, _BROKEN = "#1f5fa8", "#444444", "#f6c56b", "#a9d6a0", "#f2c4c4"
 _BOTTOM, _TOP = -3, FULL_SCALE + 4
 
 
@@ -33,8 +34,9 @@ def draw_calibration(profile: Profile, visits: Mapping[Role, list[Visit]]) -> Fi
         )
     key = [
         Line2D([], [], color=_SAMPLE, marker=".", linestyle="", label="sample"),
-        Line2D([], [], color=_EDGE, linewidth=0.8, label="edge between bands"),
+        Line2D([], [], color=_EDGE, linewidth=0.8, label="edge"),
         Patch(color=_HYSTERESIS, label="hysteresis: the last level holds"),
+        Patch(color=_AVERAGED, label="the same, on an average"),
         Patch(color=_BROKEN, label="broken wire"),
     ]
     figure.legend(handles=key, loc="outside lower center", ncols=len(key), frameon=False)
@@ -43,10 +45,13 @@ def draw_calibration(profile: Profile, visits: Mapping[Role, list[Visit]]) -> Fi
 
 def _draw_lever(axes: Axes, profile: Profile, role: Role, visits: list[Visit]) -> None:
     lever, notches = profile.levers()[role], profile.notches(USUAL_NOTCHES)
-    positions, edges, _ = bands(role, lever, notches)
-    for edge, (below, above) in zip(edges, pairwise(holding_ranges(role, lever, notches)), strict=True):
-        axes.axhspan(above[0], below[1], color=_HYSTERESIS, linewidth=0)
-        axes.axhline(edge, color=_EDGE, linewidth=0.8)
+    positions, edges, _, _ = bands(role, lever, notches)
+    for edge in edges_of(role, lever, notches):
+        colour = _AVERAGED if edge.window_s else _HYSTERESIS
+        axes.axhspan(
+            edge.at - edge.hysteresis_below, edge.at + edge.hysteresis_above, color=colour, linewidth=0
+        )
+        axes.axhline(edge.at, color=_EDGE, linewidth=0.8)
     low, high = np.clip(sound_range(lever), _BOTTOM, _TOP)
     axes.axhspan(_BOTTOM, low, color=_BROKEN, linewidth=0)
     axes.axhspan(high, _TOP, color=_BROKEN, linewidth=0)

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from bridge.controllers.curve import EVERY_NOTCH, check_essential
 from bridge.controllers.notch_names import Role, check_names, position
-from bridge.controllers.profile import Profile
+from bridge.controllers.profile import MAX_NOTCHES, Profile
 from bridge.errors import UserError
 from bridge.handles import USUAL_NOTCHES, Notches, brake_label, power_label
-
-MAX_NOTCH = 31
 
 
 class Prompt(NamedTuple):
@@ -17,7 +15,7 @@ class Prompt(NamedTuple):
     instruction: str
     position: str = ""  # what the lever must give there; nothing, where only its noise is wanted
     resting: bool = True  # against a stop or let go, so that no hand adds to the noise
-    seconds: float = 1.0
+    seconds: float = 2.0  # long enough to place a noisy lever to a tenth of its noise
 
 
 # In the order of the lever's travel. Each of the four in the middle is the last place of its level.
@@ -31,8 +29,8 @@ LANDMARKS = (
     Prompt("full service", "Hold it at full service (B6), a little short of emergency.", "B6", resting=False),
     Prompt("emergency", "Move it to emergency, against the other stop.", "EB"),
 )
-# At a stop the converter may clip, which hides half of the noise.
-HALF_WAY = Prompt("half way", "Move it about half way and let go, to measure its noise.", seconds=2.0)
+# It shows a potentiometer's taper, and its noise too: at a stop the converter may clip, which hides half.
+HALF_WAY = Prompt("half way", "Move it half way between the two ends, by eye, and let go.")
 
 _IN_WORDS = {
     "N": "neutral",
@@ -63,21 +61,37 @@ def label(role: Role, notch: int, notches: Notches) -> str:
     return power_label(notch)
 
 
+def smooth_route(role: Role) -> tuple[Prompt, ...]:
+    """The few places that fix a lever without detents. The train's notches are spread between them."""
+    if role == "brake":
+        release, *_, emergency = LANDMARKS
+        instruction = "Hold it where full service should be, a little short of emergency."
+        return release, HALF_WAY, Prompt("full service", instruction, "B", resting=False), emergency
+    if role == "power":
+        return detent_prompt(role, "N"), HALF_WAY, detent_prompt(role, "P")
+    return detents(role, "EB,B,B1,N,P1,P" if role == "handle" else "R,N,F")
+
+
+def every_notch(role: Role, power_notches: int, brake_notches: int) -> str:
+    power, brake = f"N,P1-P{power_notches}", f"B1-B{brake_notches},EB"
+    return {"power": power, "brake": f"B0,{brake}", "handle": f"{brake},{power}", "reverser": "R,N,F"}[role]
+
+
 def usual_positions(role: Role, profile: Profile) -> str:
     """The marks that the profile's lever has, or else every notch."""
     if (lever := profile.levers().get(role)) and lever.marks:
         return ",".join(lever.marks)
-    power = f"N,P1-P{profile.power_notches or USUAL_NOTCHES.power}"
-    brake = f"B1-B{profile.brake_notches or USUAL_NOTCHES.brake},EB"
-    return {"power": power, "brake": f"B0,{brake}", "handle": f"{brake},{power}", "reverser": "R,N,F"}[role]
+    return every_notch(
+        role, profile.power_notches or USUAL_NOTCHES.power, profile.brake_notches or USUAL_NOTCHES.brake
+    )
 
 
 def detents(role: Role, positions: str) -> tuple[Prompt, ...]:
     """From a list such as `N,P1-P4`, in the order of the lever's travel."""
     names: list[str] = []
     try:
-        if any(int(number) > MAX_NOTCH for number in re.findall(r"[0-9]{1,9}", positions)):
-            raise ValueError(f"a notch is over the limit of {MAX_NOTCH}.")
+        if any(int(number) > MAX_NOTCHES for number in re.findall(r"[0-9]{1,9}", positions)):
+            raise ValueError(f"a notch is over the limit of {MAX_NOTCHES}.")
         for word in positions.upper().replace(",", " ").split():
             if span := re.fullmatch(r"([PBD])([0-9]+)-\1?([0-9]+)", word):
                 low, high = sorted(map(int, span.groups()[1:]))

@@ -10,7 +10,10 @@ Sample = dict[Place, float]
 
 
 class Sampler:
-    """Many devices report only changes. Taking `latest` once a tick weighs each reading by its time."""
+    """Many devices report only changes. Taking `latest` once a tick weighs each reading by its time.
+
+    For a controller that sends words, `latest` has every handle position so far, numbered by its latest turn.
+    """
 
     def __init__(self, profile: Profile) -> None:
         self._parse = parser(profile)
@@ -28,7 +31,12 @@ class Sampler:
         for report in self.decoder.split(data):
             if self.decoder.read(report, now_s) and (inputs := self._parse(report)) is not None:
                 self._report, self.heard_s = report, now_s
-                self.latest = dict(enumerate(inputs)) if isinstance(inputs, bytes) else dict(inputs)
+                if words := self.profile.words:
+                    turn = max(self.latest.values(), default=0) + 1
+                    said = (name for word, name in words.handle.items() if report.endswith(word.encode()))
+                    self.latest = self.latest | dict.fromkeys(said, turn)
+                else:
+                    self.latest = dict(enumerate(inputs)) if isinstance(inputs, bytes) else dict(inputs)
 
 
 def readings_at(place: Place, samples: list[Sample]) -> list[float]:

@@ -81,7 +81,7 @@ class CalibrationView:
         activity = (f"   {_ACTIVITY.get(flow.stage, '')}", "yellow")
         if not isinstance(task, LeverTask):
             held = " ".join(str(place) for place in sampler.latest if str(place).startswith("key"))
-            shown = self._level() if flow.stage is Stage.TRYING else held
+            shown = self._level() if flow.stage is Stage.TRYING or sampler.profile.words else held
             return Group(Text.assemble("\n", (shown, "bold"), activity))
         at, width = self._watched(task), min(self._console.width, MAX_BAR_WIDTH)
         if at is None or (reading := sampler.latest.get(at)) is None:

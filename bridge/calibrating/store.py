@@ -5,11 +5,13 @@ from tempfile import NamedTemporaryFile
 
 import tomli_w
 from msgspec import to_builtins
+from msgspec.structs import replace
 
-from bridge.calibrating.fitting import Visit
+from bridge.calibrating.fitting.visits import Visit
 from bridge.calibrating.overlay import (
     calibration_path,
     controls_of,
+    settings_of,
     stored_calibration_paths,
     stored_identity,
     with_calibration,
@@ -18,7 +20,7 @@ from bridge.calibrating.overlay import (
 )
 from bridge.calibrating.prompts import lever_name
 from bridge.calibrating.sampler import place_name
-from bridge.calibrating.summary import describe_buttons, describe_lever
+from bridge.calibrating.summary import describe_buttons, describe_counts, describe_lever
 from bridge.controllers.notch_names import ROLES, Role
 from bridge.controllers.profile import Controls, Profile
 from bridge.errors import UserError
@@ -64,10 +66,14 @@ class Store:
             after = with_calibration(before, change)
         except ValueError as error:
             raise UserError(f"That calibration will not do: {error}") from error
+        stored = [load_toml(path, Controls) for path in self.files()]
+        after = replace(after, **settings_of(self.shipped, [*stored, change]))
         remarks = [line for role in change.levers() for line in describe_lever(after, role)]
         if change.buttons:
             remarks += ["Learned:", *describe_buttons(after, list(change.buttons))]
-        calibrated = {role for path in self.files() for role in load_toml(path, Controls).levers()}
+        if change.brake_notches:
+            remarks += describe_counts(change, after)
+        calibrated = {role for each in stored for role in each.levers()}
         for role, lever in before.levers().items():
             if role in after.levers():
                 continue
@@ -86,7 +92,8 @@ class Store:
     def save(self, change: Controls) -> None:
         self.preview(change)
         own = self.own()
-        self._write(controls_of(own.levers() | change.levers(), change.buttons or own.buttons))
+        controls = controls_of(own.levers() | change.levers(), change.buttons or own.buttons)
+        self._write(replace(controls, **settings_of(Controls(), [own, change])))
 
     def _write(self, controls: Controls) -> None:
         content = _toml(controls)
@@ -107,9 +114,7 @@ class Store:
             own = self.own()
             if role not in own.levers():
                 return False
-            kept = controls_of(
-                {other: at for other, at in own.levers().items() if other != role}, own.buttons
-            )
+            kept = replace(own, **{role: None}, valve=own.valve and role != "brake")
         if kept == Controls():
             self.path.unlink()
         else:

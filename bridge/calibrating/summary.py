@@ -1,10 +1,12 @@
 """A calibration in words."""
 
+from bridge.calibrating.fitting.shortfall import losses
 from bridge.calibrating.prompts import label, lever_name
 from bridge.calibrating.sampler import place_name
 from bridge.controllers.curve import FULL_SCALE, bands
+from bridge.controllers.edges import edges_of
 from bridge.controllers.notch_names import Role
-from bridge.controllers.profile import Lever, Profile
+from bridge.controllers.profile import Controls, Lever, Profile
 from bridge.controllers.quantizer import sound_range
 from bridge.handles import USUAL_NOTCHES
 
@@ -15,7 +17,7 @@ def analog_levers(profile: Profile) -> dict[Role, Lever]:
 
 def describe_lever(profile: Profile, role: Role) -> list[str]:
     lever, notches = profile.levers()[role], profile.notches(USUAL_NOTCHES)
-    positions, edges, _ = bands(role, lever, notches)
+    positions, edges, _, _ = bands(role, lever, notches)
     title = f"{lever_name(role).capitalize()} on {place_name(lever.at, profile)}"
     if lever.thresholds:
         title += f", thresholds {', '.join(f'{each:.4g}' for each in lever.thresholds)}"
@@ -24,11 +26,30 @@ def describe_lever(profile: Profile, role: Role) -> list[str]:
     for edge, notch in zip(edges, positions[1:], strict=True):
         scale += [f"<{edge:.4g}>", label(role, notch, notches)]
     lines = [f"{title}, hysteresis {lever.hysteresis:.3g}", f"    {' '.join(scale)}"]
+    if role == "brake" and profile.valve:
+        lines.append("    as an air-brake valve: up to B3 is release, B4 is lap, and B5 and B6 are apply")
+    if lever.half_way is not None:
+        lines.append("    the potentiometer is not linear, so the notches are evened out over the swing")
+    if lost := losses(lever):
+        lines.append(f"    {'; '.join(lost)}")
+    if crowded := [edge for edge in edges_of(role, lever, notches) if edge.window_s]:
+        low, high = crowded[0].at - crowded[0].room, crowded[-1].at + crowded[-1].room
+        longest_s = max(edge.window_s for edge in crowded)
+        lines.append(f"    noise is averaged from {low:.4g} to {high:.4g}, for up to {longest_s:.2f} s")
     if lever.travel:
         low, high = sound_range(lever)
         faults = [f"under {low:.4g}"] * (low > 0) + [f"over {high:.4g}"] * (high < FULL_SCALE)
         wire = f"{' or '.join(faults)} is a broken wire" if faults else "too wide for a broken wire to show"
         lines.append(f"    travel {lever.travel[0]:.4g} to {lever.travel[1]:.4g}; {wire}")
+    return lines
+
+
+def describe_counts(learned: Controls, profile: Profile) -> list[str]:
+    """`profile` has the counts in force."""
+    found, in_force = (f"P{each.power_notches}/B{each.brake_notches}" for each in (learned, profile))
+    lines = [f"Notches: {found}, and emergency"]
+    if found != in_force:
+        lines.append(f"But {in_force} applies until you take the counts out of your config file or profile.")
     return lines
 
 

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from bridge.calibrating.jobs import Job, calibrate
+from bridge.calibrating.jobs.dispatch import calibrate
+from bridge.calibrating.jobs.job import KINDS, Job
 from bridge.cli.options import add_config_option, number, settings
 from bridge.controllers.curve import FULL_SCALE
 from bridge.controllers.notch_names import ROLES
@@ -26,11 +27,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     device.add_argument("--controller", metavar="MODEL[:PATH]", help="the same")
     parser.add_argument("--lever", choices=ROLES, help="by default the brake; a handle has power and brake")
-    parser.add_argument(
-        "--detents", action=BooleanOptionalAction, help="visit each position, and not a brake's landmarks"
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--kind", choices=KINDS, help="what the lever is; without it, a terminal is asked")
+    kind.add_argument(
+        "--detents",
+        action=BooleanOptionalAction,
+        help="the same as --kind detents; --no-detents gives a brake the Ryojohen's eight levels",
     )
     parser.add_argument("--positions", metavar="LIST", help="the detents, as in N,P1-P4 or B0-B7,EB")
     action = parser.add_mutually_exclusive_group()
+    action.add_argument(
+        "--refit", action="store_true", help="correct a lever that has drifted, from its two ends"
+    )
     action.add_argument("--buttons", action="store_true", help="learn a classic controller's adapter")
     action.add_argument(
         "--thresholds",

@@ -68,6 +68,9 @@ def _state(decoder: Decoder) -> dict[str, object]:
 def main(arguments: Namespace) -> None:
     profile = calibrated(load_catalogue(settings(arguments)).get(arguments.model))
     decoder = make_decoder(profile)
+    # Long enough to settle or to average, and too short for a gamepad's held button to repeat.
+    is_averaged = any(lever.noise for lever in profile.levers().values())
+    settling_s = max(0.9 if is_averaged else 0.2, profile.settle_ms / 999)
     for number in count(1):
         if not (raw := sys.stdin.buffer.readline(MAX_LINE_BYTES + 1)):
             return
@@ -80,7 +83,6 @@ def main(arguments: Namespace) -> None:
             report = _report(line, profile)
         except ValueError as remedy:
             raise UserError(f"Line {number}: '{line:.40}' is no {profile.model} report. {remedy}.") from None
-        # Long enough to settle, and too short for a held button to repeat.
         decoder.read(report, number)
-        decoder.wait(number + max(0.2, profile.settle_ms / 999))
+        decoder.wait(number + settling_s)
         print(json.dumps(_state(decoder)), flush=True)

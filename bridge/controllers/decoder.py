@@ -11,6 +11,7 @@ class Decoder:
 
     has_power_lever = True
     broken_lever = ""  # the role of a lever that reads outside its travel
+    drifted_lever = ""  # the role of a lever that keeps resting off its calibrated marks
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         self._profile, self.notches = profile, profile.notches(train)

@@ -12,6 +12,8 @@ from bridge.handles import FORWARD, NEUTRAL, REVERSE, Notches
 
 Role = Literal["power", "brake", "handle", "reverser"]
 ROLES: tuple[Role, ...] = ("power", "brake", "handle", "reverser")
+Letter = Literal["P", "B", "D"]  # power, brake and dynamic brake
+LETTERS: tuple[Letter, ...] = ("P", "B", "D")
 
 _ALLOWED: dict[Role, tuple[str, str]] = {
     "power": (r"N|[PD]([1-9]\d?)?", "N, P1, P2..., D1, D2..."),

@@ -9,7 +9,7 @@ from bridge.handles import Notches
 class NotchedLever:
     """A code that is not in the table is between notches, and keeps the last one."""
 
-    broken = False
+    broken = drifted = False
 
     def __init__(self, role: Role, lever: Lever, profile: Profile, notches: Notches) -> None:
         self._role, self._mask = role, lever.mask

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bridge.controllers.notch_names import ROLES, Role, check_names, highest
+from bridge.controllers.notch_names import ROLES, Letter, Role, check_names, highest
 from bridge.files.validation import Table
 from bridge.handles import CabFunction, Notches
 from bridge.wire import Baud
@@ -15,7 +15,8 @@ Reading = Annotated[float, Meta(ge=0, le=256)]
 # The index of a byte or a `$L` field; or an evdev axis or key by code, or a button by its number.
 Place = Annotated[int, Meta(ge=0, le=63)] | Annotated[str, Meta(pattern=r"^(axis|key|button)(0|[1-9]\d*)\Z")]
 Byte = Annotated[int, Meta(ge=0, le=255)]
-NotchCount = Annotated[int, Meta(ge=1, le=31)]
+MAX_NOTCHES = 31
+NotchCount = Annotated[int, Meta(ge=1, le=MAX_NOTCHES)]
 
 Step = Literal[
     "power_up",
@@ -34,6 +35,8 @@ Function = Literal[CabFunction, Step, "quit", "none"]
 LinkKind = Literal["hid", "usb", "evdev", "serial", "terminal"]
 
 THRESHOLD_BRAKE_NOTCHES = 6
+# A Ryojohen's time between reports. Calibration samples once a tick, so it cannot measure much less.
+SHORTEST_NOISE_MS = 20
 _DYNAMIC_NOTCHES = 8
 
 
@@ -78,8 +81,23 @@ class Lever(Table, frozen=True, kw_only=True):
     reversed: bool = False  # thresholds or equal bands apply to 255 minus the reading
     hysteresis: Annotated[float, Meta(ge=0, le=128)] = 3.0
     travel: tuple[Reading, Reading] | None = None  # the lowest and highest reading of a sound lever
+    half_way: Reading | None = None  # the reading at half the swing, for a potentiometer that is not linear
+
+    # Measured noise, which decides how much is averaged. Without it, nothing is.
+    noise: tuple[tuple[Reading, Reading], ...] = ()  # each a reading, and the standard deviation there
+    noise_ms: Annotated[float, Meta(ge=SHORTEST_NOISE_MS, le=10_000)] = SHORTEST_NOISE_MS  # of one swing
+
+    # What a lever gives up where its noise is too much for its notches.
+    gives: dict[str, str] = {}  # a position, and the one that it gives instead
+    most_notches: dict[Letter, NotchCount] = {}  # where it would otherwise have as many as the train
 
     def __post_init__(self) -> None:
+        if self.half_way is not None and not (
+            self.travel and self.travel[0] < self.half_way < self.travel[1]
+        ):
+            raise ValueError(
+                "half_way must lie between the two readings of travel. Correct one or the other."
+            )
         if sum(map(bool, (self.codes, self.thresholds, self.marks, self.equal_bands))) > 1:
             raise ValueError("give only one of codes, thresholds, marks and equal_bands.")
         for key in ("thresholds", "equal_bands", "travel"):
@@ -107,12 +125,15 @@ class Controls(Table, frozen=True, kw_only=True):
     handle: Lever | None = None
     reverser: Lever | None = None
     buttons: dict[str, Switch] = {}
+    power_notches: NotchCount | None = None
+    brake_notches: NotchCount | None = None
+    valve: bool = False
 
     def __post_init__(self) -> None:
         if self.handle and (self.power or self.brake):
             raise ValueError("give either a combined handle, or power and brake levers.")
         for role, lever in self.levers().items():
-            check_names(role, [*lever.codes, *lever.marks])
+            check_names(role, [*lever.codes, *lever.marks, *lever.gives, *lever.gives.values()])
             if lever.thresholds and role != "brake":
                 raise ValueError(f"{role} has thresholds, which only a brake takes. Use marks.")
 
@@ -157,9 +178,8 @@ class Profile(Controls, frozen=True, kw_only=True):
     output: Literal["shinkansen", "mascon-pro", "mtc", "raildriver"] | None = None
     hat: Hat | None = None
     words: Words | None = None
-    power_notches: NotchCount | None = None
-    brake_notches: NotchCount | None = None
-    valve: bool = False
+    # Power and brake, of a unit whose counts are set on it and not reported. Its words give the most.
+    fewest_notches: tuple[NotchCount, NotchCount] | None = None
     functions: dict[str, Function] = {}
 
     def __post_init__(self) -> None:
@@ -168,6 +188,8 @@ class Profile(Controls, frozen=True, kw_only=True):
             raise ValueError('protocol = "words" and a [words] table go together. Give both or neither.')
         if (self.protocol == "report") == (self.link == "serial"):
             raise ValueError(f'protocol "{self.protocol}" does not run over link "{self.link}". Change one.')
+        if self.fewest_notches and not self.words:
+            raise ValueError('fewest_notches is only for protocol = "words". Remove it.')
         for role, lever in self.levers().items():
             if missing := set(lever.contacts) - set(self.buttons):
                 raise ValueError(f"{role} has the contact '{min(missing)}'. Add it under [buttons].")
@@ -182,16 +204,28 @@ class Profile(Controls, frozen=True, kw_only=True):
         parts: list[Lever | Switch | Hat | None] = [*self.levers().values(), *self.buttons.values(), self.hat]
         return [part.at for part in parts if part and part.at is not None]
 
+    @property
+    def counts_unknown(self) -> bool:
+        """Without its brake count, such a unit's emergency cannot be told from a service notch."""
+        return self.fewest_notches is not None and self.brake_notches is None
+
     def notches(self, train: Notches) -> Notches:
         """The device's own counts. Where nothing fixes one, it has as many as the train."""
         names = [*self.words.handle.values()] if self.words else []
+        most: dict[Letter, int] = {}
         for role, lever in self.levers().items():
             if role != "reverser":
                 names += [*lever.codes, *lever.marks]
-        analog_brake = THRESHOLD_BRAKE_NOTCHES if self.brake and self.brake.thresholds else None
+                most |= lever.most_notches
+
+        def count(letter: Letter, chosen: int | None, of_train: int) -> int:
+            notches = _fewest(chosen, highest(letter, names)) or of_train
+            return min(notches, most.get(letter, notches))
+
+        has_thresholds = self.brake and self.brake.thresholds
         has_dynamic = any(name[0] == "D" for name in names)
         return Notches(
-            _fewest(self.power_notches, highest("P", names)) or train.power,
-            analog_brake or _fewest(self.brake_notches, highest("B", names)) or train.brake,
-            highest("D", names) or train.dynamic or _DYNAMIC_NOTCHES * has_dynamic,
+            count("P", self.power_notches, train.power),
+            THRESHOLD_BRAKE_NOTCHES if has_thresholds else count("B", self.brake_notches, train.brake),
+            count("D", None, train.dynamic or _DYNAMIC_NOTCHES * has_dynamic),
         )

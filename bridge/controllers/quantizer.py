@@ -1,9 +1,13 @@
 """An analog reading to a steady notch."""
 
 from bisect import bisect_left
+from itertools import accumulate
 from math import inf
 
-from bridge.controllers.curve import bands, emergency_position, holding_ranges
+from bridge.controllers.averaging import Averager, EmergencyWatch
+from bridge.controllers.curve import bands, emergency_position
+from bridge.controllers.drift import DriftWatch
+from bridge.controllers.edges import edges_of, emergency_line
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Lever
 from bridge.controllers.settler import Settler
@@ -27,47 +31,80 @@ def sound_range(lever: Lever) -> tuple[float, float]:
 
 
 class Quantizer:
-    """A broken lever has no position, and stays broken until it has settled within its travel again."""
+    """Single readings move the notch wherever they leave no doubt. At a crowded edge, their average does.
+
+    A broken lever has no position, and stays broken until it has settled within its travel again.
+    """
 
     def __init__(self, role: Role, lever: Lever, notches: Notches) -> None:
         self._role, self._lever = role, lever
         self._gives_power = role in ("power", "handle")
         self._sound = sound_range(lever)
-        self._settler = Settler(SPIKE_S)
         self._previous: float | None = None
         self._unsound_since_s = inf
-        self.broken = False
+        self._drift = DriftWatch(role, lever) if lever.travel else None
+        self.broken = self.drifted = False
         self._cut_bands(notches)
+        self._forget_position()
 
     def _cut_bands(self, notches: Notches) -> None:
         self.bands = bands(self._role, self._lever, notches)
-        self._holding = holding_ranges(self._role, self._lever, notches)
         self._emergency = emergency_position(self._role, notches)
+        self._edges = edges = edges_of(self._role, self._lever, notches)
+        # A band holds while a single reading is over the first number and up to the second.
+        floors = [edge.at - (edge.doubt or edge.hysteresis_below) for edge in edges]
+        ceilings = [edge.at + (edge.doubt or edge.hysteresis_above) for edge in edges]
+        self._holding = list(zip([-inf, *floors], [*ceilings, inf], strict=True))
+        # What a single reading must pass, on its way up or down, to be surely beyond each edge.
+        self._rising = list(accumulate((edge.at + edge.doubt for edge in edges), max))
+        self._falling = list(accumulate((edge.at - edge.doubt for edge in edges[::-1]), min))[::-1]
+        line = emergency_line(self._role, self._lever, notches) if self._lever.noise else None
+        self._emergency_watch = line and EmergencyWatch(line)
+
+    def _forget_position(self) -> None:
+        self._settler = Settler(SPIKE_S)
+        self._averager = Averager(self._edges) if any(edge.window_s for edge in self._edges) else None
+        self._is_placed = self._averager is None  # among crowded edges, a first band is only a guess
 
     def fit(self, notches: Notches) -> None:
         """Takes other notch counts. A settled lever goes to the band that has the middle of its old one."""
-        band, centres, self._settler = self._settler.settled, self.bands.centres, Settler(SPIKE_S)
+        band, centres, was_placed = self._settler.settled, self.bands.centres, self._is_placed
         self._cut_bands(notches)
+        self._forget_position()
         if band is not None:
             self._settler.take(bisect_left(self.bands.edges, centres[band]))
+            self._is_placed |= was_placed
 
     @property
     def position(self) -> int | None:
         band = self._settler.settled
-        return None if band is None else self.bands.positions[band]
+        return self.bands.positions[band] if band is not None and self._is_placed else None
 
     def read(self, reading: float | None, now_s: float) -> None:
         """`reading` is None where a board reports that it has no such lever."""
         if reading is None and self._previous is None:
             return
+        if self._averager:
+            self._average(self._averager, now_s)
         if reading is not None and self._sound[0] <= reading <= self._sound[1]:
             self._unsound_since_s = inf
             self._follow(reading, now_s)
         else:
             self._unsound_since_s = min(self._unsound_since_s, now_s)
             self._distrust()
+            reading = None
+        if self._emergency_watch and self._emergency_watch.confirms(reading, now_s):
+            self._settler.take(self._emergency_watch.band)
         self._previous = inf if reading is None else reading
-        self.wait(now_s)
+        self._settle(now_s)
+
+    def wait(self, now_s: float) -> None:
+        """Called on every tick."""
+        self._settle(now_s)
+        if self._averager:
+            self._average(self._averager, now_s)
+        if self._drift and self._previous is not None:
+            self.drifted = self._drift.has_drifted(self._previous, now_s)
 
     def _distrust(self) -> None:
         """A change that had yet to settle was the wire giving way."""
@@ -79,28 +116,46 @@ class Quantizer:
     def _follow(self, reading: float, now_s: float) -> None:
         settler = self._settler
         held = settler.seen if settler.settled is None else settler.settled
-        if held is not None and self._holding[held][0] < reading <= self._holding[held][1]:
-            settler.see(held, now_s)
-        elif self._counts_at_once(band := bisect_left(self.bands.edges, reading), reading):
+        if held is None:
+            settler.see(bisect_left(self.bands.edges, reading), now_s)
+            return
+        floor, ceiling = self._holding[held]
+        if reading > ceiling:
+            band = max(bisect_left(self._rising, reading), held)
+        elif reading <= floor:
+            band = min(bisect_left(self._falling, reading), held)
+        else:
+            band = held
+        if band != held and self._counts_at_once(band, reading):
             settler.take(band)
         else:
             settler.see(band, now_s)
 
     def _counts_at_once(self, band: int, reading: float) -> bool:
         """A smooth move on through the hysteresis does, unless it concerns emergency or starts power."""
-        settled, previous, (positions, edges, centres) = self._settler.settled, self._previous, self.bands
+        settled, previous, (positions, edges, centres, _) = self._settler.settled, self._previous, self.bands
         if settled is None or previous is None or abs(band - settled) != 1:
             return False
-        step = positions[settled], positions[band]
-        if self._emergency in step or (self._gives_power and step == (0, 1)):
+        before, after = positions[settled], positions[band]
+        if self._emergency in (before, after) or (self._gives_power and before <= 0 < after):
             return False
         smooth = min(SMOOTH_STEP, SMOOTH_SHARE_OF_BAND * abs(centres[band] - centres[settled]))
         return bisect_left(edges, previous) == band and abs(reading - previous) <= smooth
 
-    def wait(self, now_s: float) -> None:
+    def _average(self, averager: Averager, now_s: float) -> None:
+        """The previous reading has stood until now."""
+        held = self._settler.settled
+        band = averager.follow(held, inf if self._previous is None else self._previous, now_s)
+        if band is not None:
+            if band != held:
+                self._settler.take(band)
+            self._is_placed = self._is_placed or averager.is_sure_of(band)
+
+    def _settle(self, now_s: float) -> None:
         if now_s - self._unsound_since_s >= BROKEN_WIRE_S:
             # The last position is forgotten: a stale "off" must not release the start interlock.
-            self._settler, self.broken = Settler(SPIKE_S), True
+            self._forget_position()
+            self.broken = True
         else:
             self._settler.wait(now_s)
-            self.broken &= self._settler.settled is None
+            self.broken = self.broken and self.position is None

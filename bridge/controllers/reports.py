@@ -62,8 +62,11 @@ class ReportDecoder(Decoder):
         return True
 
     def wait(self, now_s: float) -> None:
-        for lever in self._levers.values():
+        self.drifted_lever = ""
+        for role, lever in self._levers.items():
             lever.wait(now_s)
+            if lever.drifted:
+                self.drifted_lever = role
         self._gather(self.handles.buttons)
 
     def _gather(self, buttons: tuple[str, ...]) -> None:

@@ -2,7 +2,7 @@
 
 from bridge.frame import CabFrame
 from bridge.handles import brake_label, power_label
-from bridge.holds import ControllerState, Hold, Reason
+from bridge.holds import ADVICE, ControllerState, Hold, Reason
 
 KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _RELEASING = ("brake_off", "brake_down", "toward_power")
@@ -64,6 +64,15 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
         case Reason.BRAKE_AGAINST_POWER:
             step = _press(alone, *_RELEASING) or "release it. If it is released, run `cabbridge calibrate`"
             return f"The brake of {name} is at {brake}. {_sentence(step)}"
+        case Reason.COUNTS_UNKNOWN:
+            risk = "so its emergency may give only a service brake"
+            return (
+                f"The notch counts of {name} are not known yet, {risk}. Quit, and run `cabbridge calibrate`"
+            )
+        case Reason.OFF_MARKS:
+            lever = "power lever" if hold.lever == "power" else hold.lever
+            remedy = f"Quit, and run `cabbridge calibrate --refit --lever {hold.lever}`"
+            return f"The {lever} of {name} keeps resting off its marks. {remedy}"
         case _:
             step = _press(alone, "reverser_forward") or "move it to forward"
             return f"The reverser of {name} is in neutral. {_sentence(step)}"
@@ -72,6 +81,8 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
 def notice(frame: CabFrame) -> str:
     if (hold := frame.hold) is None:
         return ""
+    if hold.reason in ADVICE and frame.pacing and frame.speed_kmh:
+        return ""  # screens show the pace cue in the same place, and that cannot wait
     if concerned := next((each for each in frame.controllers if each.name == hold.controller), None):
         return _of_controller(hold, concerned, "Emergency brake" if frame.fault else "Braked")
     present = [each for each in frame.controllers if not each.absence]

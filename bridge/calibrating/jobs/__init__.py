@@ -1,0 +1,1 @@
+"""What `calibrate` can be asked to do: one file a job."""
