@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Protocol
 
-from bridge.calibrating.fitting.statistics import is_steady
+from bridge.calibrating.fitting.statistics import is_steady, spread
 from bridge.calibrating.prompts import Prompt
 from bridge.calibrating.sampler import Sample, Sampler, analog_places, readings_at
 from bridge.controllers.profile import Controls, Profile
@@ -18,6 +18,8 @@ SILENCE_S = 2
 # A lever that is still on its way is waited for, but only this long: an unconnected pin never settles.
 SETTLING_TICKS = 3 * TICKS_PER_S
 STEADINESS_CHECK_TICKS = 6
+# A device with no more noise than this is measured well enough in a second.
+QUIET_TICKS, QUIET_NOISE = TICKS_PER_S, 0.25
 
 
 class Task(Protocol):
@@ -95,16 +97,21 @@ class Flow:
         self.stage, self._samples = Stage.ASKING, []
         self.lines.append(f"{done + 1}/{len(steps)} {steps[done].instruction} Press Enter.")
 
+    def _finished_hold(self, wanted_ticks: int) -> list[Sample] | None:
+        extra = len(self._samples) - wanted_ticks
+        is_early = extra < 0
+        if len(self._samples) != QUIET_TICKS if is_early else extra % STEADINESS_CHECK_TICKS:
+            return None
+        hold = self._samples[-wanted_ticks:]
+        inputs = [readings_at(place, hold) for place in analog_places(self.sampler.profile, hold)]
+        if is_early and any(spread(readings) > QUIET_NOISE for readings in inputs):
+            return None
+        return hold if extra >= SETTLING_TICKS or all(map(is_steady, inputs)) else None
+
     def _measure(self, now_s: float) -> None:
         self._samples.append(self.sampler.latest)
         step = self.task.steps[len(self._holds)]
-        wanted = round(step.seconds * TICKS_PER_S)
-        extra = len(self._samples) - wanted
-        if extra < 0 or extra % STEADINESS_CHECK_TICKS:
-            return
-        hold = self._samples[-wanted:]
-        places = analog_places(self.sampler.profile, hold)
-        if extra < SETTLING_TICKS and not all(is_steady(readings_at(place, hold)) for place in places):
+        if (hold := self._finished_hold(round(step.seconds * TICKS_PER_S))) is None:
             return
         self._holds.append(hold)
         self.lines.append(f"    {step.name}: {self.task.review(self._holds)}")

@@ -66,7 +66,7 @@ class LeverTask:
         order = [step.name for step in (*self.route, HALF_WAY)]
         visits = sorted(self.visits, key=lambda visit: order.index(visit.name))
         if self.route is LANDMARKS:
-            return fit_landmarks(visits, needs_lap=self._is_valve)
+            return fit_landmarks(visits, needs_lap=self._is_valve or self.profile.valve)
         return fit_marks(self.role, visits)
 
     def result(self) -> Controls:

@@ -130,9 +130,10 @@ def with_files(profile: Profile, paths: Iterable[Path]) -> Profile:
 def calibrated(profile: Profile, identity: str = "") -> Profile:
     """The profile as this device is to be read."""
     profile = with_files(with_shipped_curves(profile), stored_calibration_paths(profile.model, identity))
-    if profile.valve and not (profile.brake and profile.brake.thresholds):
+    brake = profile.brake
+    if profile.valve and not (brake and brake.thresholds and "B4" not in brake.gives):
         raise UserError(
-            f"{profile.model} is set to valve = true, which needs an analog brake with four thresholds. "
-            "Calibrate one, or remove the setting."
+            f"{profile.model} is set to valve = true, which needs an analog brake with four thresholds "
+            "and a lap. Calibrate one, or remove the setting."
         )
     return profile

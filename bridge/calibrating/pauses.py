@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bridge.calibrating.fitting.statistics import centre, median, resolution, spread
 from bridge.calibrating.fitting.visits import ROUNDING_NOISE, Visit
 from bridge.calibrating.levers import LeverTask
-from bridge.calibrating.prompts import lever_name
+from bridge.calibrating.prompts import LANDMARKS, lever_name
 from bridge.calibrating.sampler import Sample, analog_places, readings_at
 from bridge.errors import UserError
 
@@ -23,6 +23,8 @@ SIGNIFICANT = 5
 MEDIAN_DIFFERENCE = 0.954
 # A pause this much shorter than the usual one may be a hesitation on the way.
 HESITATION_SHARE = 0.6
+# From release to the end of B3 is at least this share of the next step. To the end of B0 it is far less.
+LEAST_FIRST_STEP = 0.25
 MAX_PAUSES_LISTED = 20
 
 
@@ -33,6 +35,8 @@ def find_visits(task: LeverTask, samples: list[Sample]) -> None:
     whole = _span(pauses)
     for candidate in _sweeps(pauses):
         sweep = _without_hesitations(candidate, len(task.route))
+        if task.route is LANDMARKS and _begins_with_two_in_one(sweep):
+            sweep = [sweep[0], *sweep]
         if len(sweep) == len(task.route) and _span(sweep) > 0.9 * whole:
             # Nothing says when the hand was off the lever, but the steadier half of the pauses will do.
             usual = sorted(map(spread, sweep))[len(sweep) // 2]
@@ -95,6 +99,15 @@ def _without_hesitations(sweep: list[Pause], wanted: int) -> list[Pause]:
     if len(sweep) <= wanted or lengths[wanted] > HESITATION_SHARE * lengths[wanted - 1]:
         return sweep
     return [pause for pause in sweep if len(pause) > lengths[wanted]]
+
+
+def _begins_with_two_in_one(sweep: list[Pause]) -> bool:
+    """Release and the end of B0 may read alike. They then make one long pause."""
+    if len(sweep) != len(LANDMARKS) - 1:
+        return False
+    first, second = np.abs(np.diff([centre(pause) for pause in sweep[:3]]))
+    is_long = len(sweep[0]) > 1.5 * median([len(pause) for pause in sweep[1:-1]])
+    return is_long and bool(first > LEAST_FIRST_STEP * second)
 
 
 def _span(pauses: Sequence[Pause]) -> float:

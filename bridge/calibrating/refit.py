@@ -5,8 +5,10 @@ That holds for an audio taper too.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bridge.calibrating.fitting.marks import is_steady_curve
 from bridge.calibrating.fitting.visits import DECIMALS, Visit
@@ -19,6 +21,8 @@ from bridge.errors import UserError
 
 # A travel that has grown or shrunk by more than this factor was not measured from end to end.
 MAX_STRETCH = 1.5
+# A curve that only just held must not be refused for a small error in measuring its ends.
+LENIENCE = 0.95
 _AFRESH = "Calibrate it afresh, without --refit."
 _ENDS: dict[Role, tuple[str, str]] = {
     "power": ("N", "P"),
@@ -36,6 +40,25 @@ def refittable_role(profile: Profile, named: Role | None) -> Role:
             f"{subject} has no measured calibration to refit. Calibrate it first, without --refit."
         )
     return "brake" if "brake" in fitting else fitting[0]
+
+
+def _moved(lever: Lever, moved: Callable[[float], float], travel: tuple[float, float]) -> Lever:
+    """Raises ValueError if the result is no valid lever."""
+
+    def on_curve(reading: float) -> float:
+        if not lever.reversed:
+            return moved(reading)
+        return round(max(FULL_SCALE - moved(FULL_SCALE - reading), 0), DECIMALS)
+
+    changes: dict[str, Any] = {
+        "marks": {name: moved(reading) for name, reading in lever.marks.items()},
+        "thresholds": lever.thresholds and tuple(map(on_curve, lever.thresholds)),
+        "equal_bands": lever.equal_bands and tuple(map(on_curve, lever.equal_bands)),
+        "travel": travel,
+        "half_way": lever.half_way and moved(lever.half_way),
+        "noise": tuple((moved(reading), deviation) for reading, deviation in lever.noise),
+    }
+    return Lever(**asdict(lever) | changes)
 
 
 class RefitTask(LeverTask):
@@ -76,35 +99,13 @@ class RefitTask(LeverTask):
         return lambda reading: round(min(max(now + stretch * (reading - was), 0), FULL_SCALE + 1), DECIMALS)
 
     def _fit(self) -> Lever:
-        old, moved = self._lever, self._mapping()
-
-        def moved_curve(reading: float) -> float:
-            return (
-                round(max(FULL_SCALE - moved(FULL_SCALE - reading), 0), DECIMALS)
-                if old.reversed
-                else moved(reading)
-            )
-
         low, high = sorted(visit.centre for visit in self.visits)
-        try:
-            lever = replace(
-                old,
-                marks={name: moved(reading) for name, reading in old.marks.items()},
-                thresholds=old.thresholds and tuple(map(moved_curve, old.thresholds)),
-                equal_bands=old.equal_bands and tuple(map(moved_curve, old.equal_bands)),
-                travel=(low, high),
-                half_way=old.half_way and moved(old.half_way),
-                noise=tuple((moved(reading), deviation) for reading, deviation in old.noise),
-            )
-            lever.__post_init__()
+        with suppress(ValueError):  # positions have run together, or out of reach
+            lever = _moved(self._lever, self._mapping(), (low, high))
             check_curve(self.role, lever)
-        except ValueError:
-            lever = None
-        if lever is None or (is_steady_curve(self.role, old) and not is_steady_curve(self.role, lever)):
-            raise UserError(
-                f"The {lever_name(self.role)} has drifted too far to keep all its notches. {_AFRESH}"
-            )
-        return lever
+            if is_steady_curve(self.role, lever, LENIENCE) or not is_steady_curve(self.role, self._lever):
+                return lever
+        raise UserError(f"The {lever_name(self.role)} has drifted too far to keep all its notches. {_AFRESH}")
 
     def remarks(self) -> list[str]:
         first, last = (visit.centre - was for was, visit in zip(self._was, self.visits, strict=True))

@@ -59,6 +59,13 @@ class Store:
     def own(self) -> Controls:
         return load_toml(self.path, Controls) if self.path.exists() else Controls()
 
+    def _stored(self) -> list[Controls]:
+        return [load_toml(path, Controls) for path in self.files()]
+
+    def has_valve(self) -> bool:
+        """Whether the brake was calibrated as a valve, whatever the config file says."""
+        return bool(settings_of(Controls(), self._stored())["valve"])
+
     def preview(self, change: Controls) -> tuple[Profile, list[str]]:
         """The profile with the change made, and that in words. Refuses to displace a known lever."""
         before = self.current()
@@ -66,7 +73,7 @@ class Store:
             after = with_calibration(before, change)
         except ValueError as error:
             raise UserError(f"That calibration will not do: {error}") from error
-        stored = [load_toml(path, Controls) for path in self.files()]
+        stored = self._stored()
         after = replace(after, **settings_of(self.shipped, [*stored, change]))
         remarks = [line for role in change.levers() for line in describe_lever(after, role)]
         if change.buttons:

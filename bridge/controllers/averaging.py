@@ -106,10 +106,11 @@ class EmergencyWatch:
         self._beyond = _Window(EMERGENCY_WINDOW_S)
         self._beyond_since_s: float | None = None
 
-    def confirms(self, reading: float | None, now_s: float) -> bool:
+    def confirms(self, held: int | None, reading: float | None, now_s: float) -> bool:
+        """Time spent in emergency is not counted, or a spike could bring back a lever that had just left."""
         if self._beyond_since_s is not None:
             self._beyond.add(self._beyond_since_s, now_s, 1)
-        if reading is None or (reading - self._at) * self._direction <= 0:
+        if reading is None or held == self.band or (reading - self._at) * self._direction <= 0:
             self._beyond_since_s = None
             return False
         self._beyond_since_s = now_s

@@ -5,6 +5,8 @@ from collections import deque
 from enum import Enum, auto
 from math import inf
 
+from msgspec.structs import replace
+
 from bridge.controllers.curve import bands, own_notches
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Lever
@@ -33,10 +35,8 @@ class DriftWatch:
     def __init__(self, role: Role, lever: Lever) -> None:
         assert lever.travel
         self._low, self._high = lever.travel
-        curve = bands(role, lever, own_notches(lever, USUAL_NOTCHES.brake))
-        self._has_detents = (
-            len(lever.marks) >= len(curve.positions) + len(lever.gives) and not lever.most_notches
-        )
+        curve = bands(role, replace(lever, gives={}), own_notches(lever, USUAL_NOTCHES.brake))
+        self._has_detents = len(lever.marks) == len(curve.positions) and not lever.most_notches
         inner = sorted(lever.marks.values())[1:-1] if self._has_detents else curve.centres[1:-1]
         self._marks = [self._low, *inner, self._high]
         noise = max((deviation for _, deviation in lever.noise), default=lever.hysteresis / 5)
@@ -48,7 +48,7 @@ class DriftWatch:
         self._drifted = False
 
     def has_drifted(self, reading: float, now_s: float) -> bool:
-        """Takes the latest reading, once a tick. That of a broken wire is infinite."""
+        """Takes the latest reading, once a tick."""
         self._readings.append(reading)
         if now_s >= self._stretch_ends_s:
             place = sorted(self._readings)[len(self._readings) // 2]

@@ -18,6 +18,9 @@ SPIKE_S = 0.025
 # A reading this near the one before it is motion, and no spike. Between narrow bands it must be nearer.
 SMOOTH_STEP = 6
 SMOOTH_SHARE_OF_BAND = 1 / 3
+# A reading that falls back into the hysteresis starts a move's SPIKE_S afresh. So only one in this long
+# is looked at, or a very fast and noisy device would never give enough in a row.
+LOOK_EVERY_S = 0.004
 BROKEN_WIRE_S = 0.1
 # How far outside its travel a lever may read, as a share of the travel.
 TRAVEL_MARGIN = 0.1
@@ -41,7 +44,8 @@ class Quantizer:
         self._gives_power = role in ("power", "handle")
         self._sound = sound_range(lever)
         self._previous: float | None = None
-        self._unsound_since_s = inf
+        self._standing: float | None = None  # the latest reading, if it was within the travel
+        self._unsound_since_s, self._next_look_s = inf, -inf
         self._drift = DriftWatch(role, lever) if lever.travel else None
         self.broken = self.drifted = False
         self._cut_bands(notches)
@@ -87,13 +91,14 @@ class Quantizer:
         if self._averager:
             self._average(self._averager, now_s)
         if reading is not None and self._sound[0] <= reading <= self._sound[1]:
-            self._unsound_since_s = inf
+            self._unsound_since_s, self._standing = inf, reading
             self._follow(reading, now_s)
         else:
-            self._unsound_since_s = min(self._unsound_since_s, now_s)
+            self._unsound_since_s, self._standing = min(self._unsound_since_s, now_s), None
             self._distrust()
-            reading = None
-        if self._emergency_watch and self._emergency_watch.confirms(reading, now_s):
+        if self._emergency_watch and self._emergency_watch.confirms(
+            self._settler.settled, self._standing, now_s
+        ):
             self._settler.take(self._emergency_watch.band)
         self._previous = inf if reading is None else reading
         self._settle(now_s)
@@ -103,8 +108,8 @@ class Quantizer:
         self._settle(now_s)
         if self._averager:
             self._average(self._averager, now_s)
-        if self._drift and self._previous is not None:
-            self.drifted = self._drift.has_drifted(self._previous, now_s)
+        if self._drift and self._standing is not None:
+            self.drifted = self._drift.has_drifted(self._standing, now_s)
 
     def _distrust(self) -> None:
         """A change that had yet to settle was the wire giving way."""
@@ -124,8 +129,12 @@ class Quantizer:
             band = max(bisect_left(self._rising, reading), held)
         elif reading <= floor:
             band = min(bisect_left(self._falling, reading), held)
+        elif now_s < self._next_look_s and bisect_left(self.bands.edges, reading) != held:
+            return
         else:
             band = held
+        if self._lever.noise and now_s >= self._next_look_s:
+            self._next_look_s = now_s + LOOK_EVERY_S
         if band != held and self._counts_at_once(band, reading):
             settler.take(band)
         else:
@@ -143,9 +152,8 @@ class Quantizer:
         return bisect_left(edges, previous) == band and abs(reading - previous) <= smooth
 
     def _average(self, averager: Averager, now_s: float) -> None:
-        """The previous reading has stood until now."""
         held = self._settler.settled
-        band = averager.follow(held, inf if self._previous is None else self._previous, now_s)
+        band = averager.follow(held, inf if self._standing is None else self._standing, now_s)
         if band is not None:
             if band != held:
                 self._settler.take(band)

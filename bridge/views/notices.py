@@ -65,10 +65,8 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
             step = _press(alone, *_RELEASING) or "release it. If it is released, run `cabbridge calibrate`"
             return f"The brake of {name} is at {brake}. {_sentence(step)}"
         case Reason.COUNTS_UNKNOWN:
-            risk = "so its emergency may give only a service brake"
-            return (
-                f"The notch counts of {name} are not known yet, {risk}. Quit, and run `cabbridge calibrate`"
-            )
+            remedy = "Quit, and run `cabbridge calibrate` on it"
+            return f"{name}: notch counts not known yet, so emergency may be too weak. {remedy}"
         case Reason.OFF_MARKS:
             lever = "power lever" if hold.lever == "power" else hold.lever
             remedy = f"Quit, and run `cabbridge calibrate --refit --lever {hold.lever}`"

@@ -1,12 +1,19 @@
 """Whenever the train is held, the notice gives the true reason and the next step."""
 
 import pytest
+from msgspec.structs import replace
 
+from bridge.frame import Pacing
+from bridge.views.notices import notice as notice_of
 from tests.bench import Bench
 from tests.rig import sealed
 
 TO_DRIVE = "Braked. To drive, "
 NO_BRAKE = "Braked: no controller has reported a brake handle. "
+COUNTS_UNKNOWN = (
+    "master-controller: notch counts not known yet, so emergency may be too weak. "
+    "Quit, and run `cabbridge calibrate` on it"
+)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +48,7 @@ NO_BRAKE = "Braked: no controller has reported a brake handle. "
             {"raildriver": bytes([67, 176, 204, *bytes(8), 0x10, 0, 0x35])},
             "The stop button of raildriver is pressed. Let it go, and take power off",
         ),
-        ({"master-controller": b"TSA25\r"}, ""),
+        ({"master-controller": b"TSA25\r"}, COUNTS_UNKNOWN),
         ({"keyboard": b"/"}, ""),
     ],
 )
@@ -67,7 +74,7 @@ def test_a_dynamic_brake_that_overrides_another_handle_s_power_is_named():
     bench = Bench("freight")
     bench.plug("bids")(b"TRB0\nTRP-3\n")
     bench.plug("master-controller")(b"TSA50\r")
-    assert bench.says.notice == ""
+    assert bench.says.notice == COUNTS_UNKNOWN
     bench.desk.feed("master-controller", b"TSA55\r", 0)
     assert bench.says.notice == "No power: bids is in dynamic brake, at D3. Move it to off"
 
@@ -76,3 +83,15 @@ def test_power_against_a_brake_is_no_hold_while_the_train_moves():
     bench = Bench(speed_kmh=30)
     bench.plug("bids")(b"TRP0\nTRB1\nTRP3\n")
     assert (bench.tick().power, bench.says.notice) == (3, "")
+
+
+def test_advice_gives_way_to_every_reason_and_on_the_move_to_the_pace_cue():
+    bench = Bench()
+    send = bench.plug("master-controller")
+    send(b"TSA50\rTSG50\r")
+    assert "is in neutral" in bench.says.notice
+    send(b"TSG99\rTSA95\r")
+    frame = bench.run(5)
+    assert (frame.power, notice_of(frame)) == (5, COUNTS_UNKNOWN)
+    paced = replace(frame, pacing=Pacing("coast", "Halt", 3))
+    assert (notice_of(paced), notice_of(replace(paced, speed_kmh=0))) == ("", COUNTS_UNKNOWN)

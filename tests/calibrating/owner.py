@@ -49,6 +49,10 @@ class Rehearsal:
                 self.stay(place)
         return self
 
+    @property
+    def said(self):
+        return "\n".join(self.flow.lines)
+
     def save(self):
         assert self.flow.stage is Stage.TRYING
         self.store.save(self.flow.task.result())
@@ -66,15 +70,24 @@ def noisy(deviation=0.5, field=1, others=(0, 128, 128)):
     return report
 
 
-def rehearse(report=None, role="brake", route=LANDMARKS, model="levers"):
+def ends_first(*places):
+    return places[0], places[-1], *places[1:-1]
+
+
+def tapered(swing, low=30, high=225):
+    """The reading of an audio-taper potentiometer, which gives a tenth of its travel at half its swing."""
+    return low + (high - low) * (81**swing - 1) / 80
+
+
+def rehearse(report=None, role="brake", route=LANDMARKS, model="levers", is_valve=False):
     store = Store(SHIPPED.get(model), "unit")
-    return Rehearsal(LeverTask(store.current(), role, route), store, report or noisy())
+    return Rehearsal(LeverTask(store.current(), role, route, is_valve), store, report or noisy())
 
 
 class LeverBoard(Board):
     """Sends its brake 100 times a second, with noise. Every 50th report is a spike, if `spiky`."""
 
-    def __init__(self, link=None, deviation=1.0, spiky=True):
+    def __init__(self, link=None, deviation=0.15, spiky=True):
         super().__init__(link)
         os.set_blocking(self.fd, False)
         self.brake, self.spiky, self._deviation = BRAKE[0], spiky, deviation

@@ -1,5 +1,6 @@
 """`cabbridge calibrate` without prompts."""
 
+import json
 import random
 
 import numpy as np
@@ -11,7 +12,7 @@ from bridge.controllers.matching import Node
 from bridge.recording.writer import Recorder
 from tests.bench import SHIPPED, Bench, profile
 from tests.calibrating.owner import BRAKE_LEVELS, LeverBoard, lever_line
-from tests.rig import Board, daemon
+from tests.rig import Board, cabbridge, daemon
 
 RYOJOHEN = Node("usb", "/dev/bus/usb/001/004", "0ae4:0007", serial_number="TCPP20014")
 RAILDRIVER = Node("hid", "/dev/hidraw3", "05f3:00d2")
@@ -49,14 +50,14 @@ def store(text, identity):
     return path
 
 
-def record(path, places, identity="2341-0043-A", pause_ticks=120):
+def record(path, places, identity="2341-0043-A", pause_ticks=120, noise=1):
     """A sweep with noise and spikes, half a second from each place to the next."""
     rng, recorder = random.Random(4), Recorder(path, Bench().scenario)
     recorder.connect(0, "keyboard", profile("keyboard"))
     recorder.connect(0, "levers", profile("levers"), identity)
     turns = np.cumsum([0, *[pause_ticks, 30] * len(places)])[:-1]
     for tick, place in enumerate(np.interp(range(turns[-1]), turns, np.repeat(places, 2))):
-        reading = 255 if tick % 47 == 0 else place + rng.gauss(0, 1)
+        reading = 255 if tick % 47 == 0 else place + rng.gauss(0, noise)
         recorder.feed(tick, "levers", lever_line(0, reading, None), tick / 60)
         recorder.tick(tick + 1)
     recorder.close()
@@ -148,6 +149,11 @@ def test_thresholds_keep_what_was_measured_and_the_other_levers(calibrate):
         ("classic", "No classic is plugged in"),
         ("levers", "Name its serial port"),
         ("levers:/nowhere", "/nowhere is not there"),
+        ("levers --kind smooth --positions B0,EB", "--positions lists detents"),
+        ("levers --kind valve --lever power", "Only a brake can be a valve"),
+        ("levers --kind smooth --detents", "not allowed with"),
+        ("levers --refit --detents", "--refit keeps the lever's positions"),
+        ("master-controller", "Name its serial port"),
         ("levers --buttons", "for a classic controller"),
         ("lever --show", "Did you mean 'levers'"),
         ("--from /nowhere", "No such file"),
@@ -188,6 +194,40 @@ def test_a_recording_serves_detents_and_a_named_port(calibrate, tmp_path):
     recording = record(tmp_path / "sweep.jsonl", [200, 150, 90, 20], "/dev/ttyUSB0")
     calibrate("levers:/port", "--from", recording, "--positions", "B0-B2,EB")
     assert brake(identity="/port").marks == pytest.approx({"B0": 200, "B1": 150, "B2": 90, "EB": 20}, abs=0.5)
+
+
+def test_a_recording_s_crowded_detents_are_found(calibrate, tmp_path):
+    places = [30, 35, 42, 60, 110, 225]
+    recording = record(tmp_path / "sweep.jsonl", places, noise=2)
+    assert "noise is averaged" in calibrate("--from", recording, "--positions", "B0-B4,EB")
+    found = brake(identity="2341-0043-A")
+    assert (list(found.marks.values()), found.gives) == (pytest.approx(places, abs=0.6), {})
+
+
+def test_in_a_recording_release_and_the_end_of_b0_may_read_alike(calibrate, tmp_path):
+    calibrate("--from", record(tmp_path / "sweep.jsonl", [35, 35, 100, 137, 200, 225]))
+    assert brake(identity="2341-0043-A").thresholds == pytest.approx((41.5, 106.5, 143.5, 206.5), abs=1.5)
+    forgot_one = record(tmp_path / "other.jsonl", [35, 35, 45, 137, 200, 225])
+    assert "Record one sweep" in calibrate("--from", forgot_one, fails=True)
+
+
+def test_a_valve_stays_one_until_its_brake_is_calibrated_as_something_else(calibrate, tmp_path):
+    def is_valve():
+        return calibrated(SHIPPED.get("levers"), "2341-0043-A").valve
+
+    landmarks = record(tmp_path / "valve.jsonl", list(BRAKE_LEVELS))
+    assert "as an air-brake valve" in calibrate("--from", landmarks, "--kind", "valve")
+    calibrate("levers", "--thresholds", "50,100,137,205")
+    assert is_valve()
+    calibrate("--from", record(tmp_path / "smooth.jsonl", [35, 130, 200, 225]), "--kind", "smooth")
+    assert (is_valve(), list(brake(identity="2341-0043-A").marks)) == (False, ["B0", "B", "EB"])
+
+
+def test_decode_waits_for_the_average(calibrate):
+    store("brake = { marks = { B0 = 30, B1 = 34, B2 = 38, EB = 200 }, noise = [[30, 2]] }", "")
+    lines = b"".join(lever_line(0, reading, None) for reading in (34, 38, 30, 200)).decode()
+    states = cabbridge("decode", "levers", stdin=lines).stdout.splitlines()
+    assert [json.loads(state)["brake"] for state in states] == [1, 2, 0, 3]
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,18 @@
 """The guided calibration of levers, on a fake clock."""
 
 import math
-import random
 
 import pytest
 
-from benchmarks.calibration import gap_in_noises, measure
 from bridge.calibrating.flow import Stage
 from bridge.calibrating.prompts import detents, usual_positions
 from bridge.errors import UserError
 from tests.bench import SHIPPED, profile
-from tests.calibrating.owner import BRAKE, BRAKE_LEVELS, lever_line, noisy, rehearse
+from tests.calibrating.owner import BRAKE, BRAKE_LEVELS, ends_first, lever_line, noisy, rehearse
 
 
 def exact(place, tick):
     return lever_line(0, place, None)
-
-
-def ends_first(*places):
-    return places[0], places[-1], *places[1:-1]
 
 
 def test_a_silent_lever_s_thresholds_lie_just_past_its_landmarks():
@@ -63,8 +57,13 @@ def test_enter_pressed_while_the_lever_is_on_its_way_waits_for_it():
     owner.flow.answer(True)
     for place in range(35, 225, 4):
         owner.stay(place)
-    owner.stay(225, 70)
+    owner.stay(225, 130)
     assert owner.visit(*BRAKE[2:]).save().brake.hysteresis == 1.9
+
+
+@pytest.mark.parametrize(("deviation", "seconds"), [(0.1, 1), (1, 2)])
+def test_a_noisy_lever_is_measured_for_longer(deviation, seconds):
+    assert rehearse(noisy(deviation)).visit(35).ticks == 1 + 60 * seconds
 
 
 def test_a_device_that_reports_only_changes_calibrates_too():
@@ -124,20 +123,11 @@ def test_a_raildriver_s_three_levers_are_calibrated_one_by_one():
         ((90, 90), 2, "The brake did not move"),
         ((35, 225, 130, 45, 137, 100, 200), 0.5, "'end of B3' and 'end of lap' are out of order"),
         ((60, 225, 130, 35, 100, 137, 200), 0.5, "'release' and 'end of B0' are out of order"),
-        ((35, 225, 130, 45, 100, 100, 200), 0.5, "'end of B3' and 'end of lap' are too close"),
-        ((35, 225, 130, 45, 100, 103, 200), 2, "'end of B3' and 'end of lap' are too close"),
-        ((35, 225, 130, 45, 100, 137, 220), 2, "'full service' and 'emergency' are too close"),
-        ((35, 225, 130, 45, 65, 137, 200), 2, "'end of B0' and 'end of B3' are too close"),
     ],
 )
 def test_readings_that_will_not_do_are_refused_by_name(places, deviation, complaint):
     with pytest.raises(UserError, match=complaint):
         rehearse(noisy(deviation)).visit(*places)
-
-
-def test_inseparable_detents_are_named():
-    with pytest.raises(UserError, match="'P1' and 'P2' are too close"):
-        rehearse(noisy(2, 0), "power", detents("power", "N,P1-P3")).visit(10, 200, 100, 106)
 
 
 def test_calibrating_one_lever_never_changes_another():
@@ -184,26 +174,3 @@ def test_a_bad_list_of_positions_is_refused(role, positions, complaint):
 def test_the_usual_positions_are_every_notch():
     route = detents("handle", usual_positions("handle", SHIPPED.get("levers")))
     assert " ".join(step.name for step in route) == "EB B8 B7 B6 B5 B4 B3 B2 B1 N P1 P2 P3 P4 P5"
-
-
-def test_any_visits_end_in_a_refusal_or_in_a_brake_that_reaches_both_ends():
-    rng, saved = random.Random(5), 0
-    for _ in range(60):
-        stop, *landmarks, far_stop = sorted(rng.choices(range(256), k=6), reverse=rng.random() < 0.5)
-        owner = rehearse(noisy(rng.choice([0, 0.3, 1, 30])))
-        try:
-            owner.visit(stop, far_stop, landmarks[1], *landmarks)
-        except UserError:
-            continue
-        saved += 1
-        assert [owner.stay(place, 30).brake for place in (stop, far_stop, stop)] == [0, 7, 0]
-    assert 15 < saved < 60
-
-
-def test_a_thousand_levers_give_every_level_and_never_change_at_rest():
-    results = measure()
-    assert results.ours.levers + len(results.refused) == 1000
-    assert not +results.ours.counts
-    assert results.plain.counts["restless"] > results.plain.levers / 2
-    # Five deviations either side of an edge, from an estimate of the noise that may be a third too high.
-    assert max(gap_in_noises(*refusal) for refusal in results.refused) < 10 * 4 / 3

@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from tests.calibrating.owner import BRAKE, LeverBoard, Pipes, calibrating
-from tests.rig import PATIENCE_S, Daemon, cabbridge, daemon
+from tests.rig import PATIENCE_S, Board, Daemon, cabbridge, daemon
 from tests.views.test_terminal import Terminal
 
 INTACT = "Nothing was saved, and any earlier calibration is intact."
@@ -45,7 +45,7 @@ def test_from_an_unknown_lever_to_a_run_that_brakes_for_a_broken_wire(tmp_path, 
     assert all(text in (tmp_path / "p.svg").read_text() for text in ("end of lap", "hysteresis", "EB"))
 
 
-def test_a_terminal_shows_a_live_bar_and_is_left_as_it_was(config_folder):
+def test_a_terminal_is_asked_what_the_lever_is_shows_a_live_bar_and_is_left_as_it_was(config_folder):
     terminal = Terminal()
     modes, streams = (
         termios.tcgetattr(terminal.port),
@@ -53,9 +53,13 @@ def test_a_terminal_shows_a_live_bar_and_is_left_as_it_was(config_folder):
     )
     environment = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "COLUMNS": "80"}
     with LeverBoard(deviation=0, spiky=False) as board:
-        words = "calibrate", "--controller", f"levers:{board.path}", "--positions", "B0,B1,EB"
+        words = "calibrate", "--controller", f"levers:{board.path}"
         with Daemon(*words, start_new_session=True, env=environment, **streams) as process:
             try:
+                terminal.shows("What is this brake?", "1 smooth", "2 with detents", "3 an air-brake valve")
+                for answer, reply in (b"\r", "from 1 to 3"), (b"2\r", "How many brake"), (b"1\r", "1/3"):
+                    os.write(terminal.keys, answer)
+                    terminal.shows(reply)
                 for step, place in enumerate((20, 240, 100), 1):
                     board.brake = place
                     terminal.shows(f"{step}/3", f"raw {place:5.1f}", "█")
@@ -74,6 +78,26 @@ def test_a_terminal_shows_a_live_bar_and_is_left_as_it_was(config_folder):
     assert not list(config_folder.iterdir())
     os.close(terminal.keys)
     os.close(terminal.port)
+
+
+def test_a_master_controller_s_counts_are_learned_and_its_emergency_then_counts():
+    with Board() as mascon:
+        with calibrating(f"master-controller:{mascon.path}") as process:
+            owner = Pipes(process)
+            owner.expect("Press Enter")
+            mascon.send(b"TSA85\rTSA50\rTSA45\rTSA35\rTSA25\rTSA15\rTSA05\rTSE99\r")
+            process.stdin.write(b"\n")
+            owner.expect("P4/B5(.|\n)*now N EB")
+            process.stdin.write(b"y\n")
+            assert process.wait(PATIENCE_S) == 0
+        assert "P4/B5" in cabbridge("calibrate", "--show").stdout
+        with daemon(
+            "run", "--controller", f"master-controller:{mascon.path}", "--display", mascon.path
+        ) as run:
+            run.wait_to_say("connected")
+            mascon.send(b"TSE99\r")
+            mascon.state(lambda state: state["brake"] == 9 and not state["fault"])
+            assert "not known yet" not in run.log
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,17 @@ def test_a_raildriver_s_published_readings_give_their_positions(role, readings, 
     assert tuple(map(lever.rest, readings)) == positions
 
 
+def test_an_uncalibrated_raildriver_s_emergency_begins_midway_between_70_and_79():
+    brake = Driven(profile("raildriver").brake, notches=Notches(5, 8, 8))
+    assert [brake.rest(raw) for raw in (84, 75, 74, 79)] == [8, 8, 9, 8]
+
+
+def test_marks_beyond_the_count_in_the_config_file_are_full_service():
+    marks = {"B0": 0, "B1": 40, "B2": 80, "B3": 120, "B4": 160, "EB": 200}
+    brake = Driven(Lever(marks=marks), notches=Notches(5, 2))
+    assert [brake.rest(raw) for raw in marks.values()] == [0, 1, 2, 2, 2, 3]
+
+
 def test_a_level_holds_three_counts_past_its_edge_but_emergency_comes_at_once():
     brake = Driven()
     up = [brake.rest(raw) for raw in range(256)]

@@ -20,12 +20,12 @@ from bridge.controllers.notch_names import LETTERS, Letter, Role, highest, posit
 from bridge.controllers.profile import MAX_NOTCHES, Lever
 from bridge.handles import Notches
 
-# A smooth lever's notch is at least this share of the travel wide: no stop is met more exactly.
-NARROWEST_NOTCH = 0.02
+# Shares of a smooth lever's travel: the least width of a notch, and the play that is left at a stop.
+NARROWEST_NOTCH, PLAY = 0.01, 0.02
 # Half way is judged by eye. Within this share of the middle, the potentiometer is taken to be linear.
 BY_EYE = 0.15
 # A taper is evened out by the first of these shares that leaves room for the most that real trains have.
-EVENING_SHARES = (1, 0.8, 0.6, 0.4, 0.2, 0)
+EVENING_SHARES = (1, 0.9, 0.8, 0.7, 0.5, 0.25)
 MOST_ON_A_TRAIN: dict[Letter, int] = {"P": 13, "B": 8, "D": 8}
 
 
@@ -35,10 +35,21 @@ def fit_marks(role: Role, measured: Sequence[Visit]) -> Lever:
     visits = [visit for visit in measured if visit.position]
     check_order(visits, noise)
     marks = dict(zip((visit.position for visit in visits), in_order(visits), strict=True))
+    if len(visits) < len(measured):
+        marks = _with_play(marks)
     lever = _clear_of_emergency(replace(bare_lever(visits, noise), marks=marks), noise.clearance)
     tapers = [_with_most_notches(role, each) for each in _evened_out(lever, measured)]
     lever = max(tapers, key=_useful_notches)
     return _with_crowded_detents_joined(role, lever, visits, measured)
+
+
+def _with_play(marks: dict[str, float]) -> dict[str, float]:
+    """Off and full power begin short of their stops, so that a little drift cannot put them out of reach."""
+    (first, start), (_, second), *_ = marks.items()
+    last, end = [*marks.items()][-1]
+    play = copysign(min(PLAY * abs(end - start), abs(second - start) / 4), end - start)
+    moved = {first: start + play} | ({} if last == "EB" else {last: end - play})
+    return marks | {name: round(reading, DECIMALS) for name, reading in moved.items()}
 
 
 def _clear_of_emergency(lever: Lever, clearance: float) -> Lever:
@@ -82,7 +93,8 @@ def _unsteady(role: Role, lever: Lever, notches: Notches) -> list[int]:
     return unsteady_edges(role, lever, notches, places)
 
 
-def is_steady_curve(role: Role, lever: Lever) -> bool:
+def is_steady_curve(role: Role, lever: Lever, share_of_noise: float = 1) -> bool:
+    lever = replace(lever, noise=tuple((at, share_of_noise * deviation) for at, deviation in lever.noise))
     return not _unsteady(role, lever, own_notches(lever, MOST_ON_A_TRAIN["B"]))
 
 
@@ -106,11 +118,11 @@ def _with_most_notches(role: Role, lever: Lever) -> Lever:
     """Takes notches away from a smooth lever, one at a time, until those that remain are wide enough."""
     for letter in LETTERS if role != "reverser" else ():
         while letter in _crowded_letters(role, lever):
-            last = highest(letter, lever.marks)
+            last = highest(letter, lever.marks) or None  # B0 is no notch
             marks = {letter if name == f"{letter}{last}" else name: at for name, at in lever.marks.items()}
             most = (last or lever.most_notches.get(letter, MAX_NOTCHES)) - 1
-            if most <= (highest(letter, marks.keys() - {letter}) or 0) - (letter not in marks) or not most:
-                break
+            if most <= (highest(letter, marks.keys() - {letter}) or 0):
+                break  # the last notch would fall on another mark
             lever = replace(lever, marks=marks, most_notches=lever.most_notches | {letter: most})
     return lever
 

@@ -40,7 +40,7 @@ def _task(device: Device, store: Store, job: Job) -> Task:
             )
         _announce(device, "two ends")
         role = refittable_role(store.current(), job.lever)
-        return RefitTask(store.current(), role, store.visits(role), store.own().valve)
+        return RefitTask(store.current(), role, store.visits(role), store.has_valve())
     if job.buttons or (has_contacts(profile) and not job.lever):
         if not has_contacts(profile):
             raise UserError(f"--buttons is for a classic controller behind an adapter, not {profile.model}.")

@@ -51,4 +51,4 @@ def _with_thresholds(store: Store, thresholds: Sequence[float], falls: bool | No
         )
     except ValueError as error:
         raise UserError(f"The {error} If the readings fall toward emergency, see --reversed.") from error
-    return Controls(brake=brake, valve=store.own().valve)
+    return Controls(brake=brake, valve=store.has_valve())
