@@ -1,4 +1,4 @@
-"""Why a train is held, and the controllers that could release it. views/notices.py puts this in words."""
+"""Why a train is held or what its driver should know, and the controllers. views/notices.py has the words."""
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
@@ -30,8 +30,12 @@ class Reason(StrEnum):
     VALVE_AGAINST_POWER = auto()
     NEUTRAL = auto()
     AT_RED_SIGNAL = auto()  # the look-ahead has stopped the train short of it
+    # Advice, which holds nothing. It stays last, so that it never hides a reason.
+    COUNTS_UNKNOWN = auto()  # a unit that is set to its notch counts, and does not report them
+    OFF_MARKS = auto()  # a calibrated lever keeps resting where none of its positions is
 
 
+ADVICE = (Reason.COUNTS_UNKNOWN, Reason.OFF_MARKS)
 _URGENCY = {reason: rank for rank, reason in enumerate(Reason)}
 
 

@@ -14,6 +14,7 @@ class Decoder:
         False  # each report has every button, so one that is down in the first is no new press
     )
     broken_lever = ""  # the role of a lever that reads outside its travel
+    drifted_lever = ""  # the role of a lever that keeps resting off its calibrated marks
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         self._profile, self.notches = profile, profile.notches(train)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bridge.config import Config
 from bridge.controllers.catalogue import Catalogue
+from bridge.controllers.profile import Preferences
 from bridge.daemon.assembly import has_screen, run
 from bridge.daemon.daemon import Output
 from bridge.errors import say
@@ -105,6 +106,7 @@ def demonstrate() -> None:
     with closing(_Driver(loop, on_screen)) as driver:
         config = Config(
             controller=f"{MODEL}:{driver.mascon.path}",
+            models={MODEL: Preferences(power_notches=USUAL_NOTCHES.power, brake_notches=USUAL_NOTCHES.brake)},
             display=driver.board.path,
             route=str(ROUTE),
             web=0 if on_screen else None,

@@ -2,7 +2,7 @@
 
 from bridge.frame import CabFrame
 from bridge.handles import brake_label, power_label
-from bridge.holds import ControllerState, Hold, Reason
+from bridge.holds import ADVICE, ControllerState, Hold, Reason
 
 KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _RELEASING = ("brake_off", "brake_down", "toward_power")
@@ -67,6 +67,13 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
             return f"The brake of {name} is at {brake}. {_sentence(step)}{drifted}"
         case Reason.VALVE_AGAINST_POWER:
             return f"The brake valve of {name} still holds air. Keep it at release"
+        case Reason.COUNTS_UNKNOWN:
+            remedy = "Quit, and run `cabbridge calibrate` on it"
+            return f"{name}: notch counts not known yet, so emergency may be too weak. {remedy}"
+        case Reason.OFF_MARKS:
+            lever = "power lever" if hold.lever == "power" else hold.lever
+            remedy = f"Quit, and run `cabbridge calibrate --refit --lever {hold.lever}`"
+            return f"The {lever} of {name} keeps resting off its marks. {remedy}"
         case _:
             step = _press(alone, "reverser_forward") or "move it to forward"
             return f"The reverser of {name} is in neutral. {_sentence(step)}"
@@ -75,6 +82,8 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
 def notice(frame: CabFrame) -> str:
     if (hold := frame.hold) is None:
         return ""
+    if hold.reason in ADVICE and frame.pacing and frame.speed_kmh:
+        return ""  # screens show the pace cue in the same place, and that cannot wait
     if concerned := next((each for each in frame.controllers if each.name == hold.controller), None):
         return _of_controller(hold, concerned, "Emergency brake" if frame.fault else "Braked")
     present = [each for each in frame.controllers if not each.absence]
