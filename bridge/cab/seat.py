@@ -4,7 +4,7 @@ from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
 from bridge.controllers.stepping import SteppingDecoder
 from bridge.frame import Fault
-from bridge.handles import Handles, Notches, rescale_brake, rescale_handles, rescale_power
+from bridge.handles import NEUTRAL, Handles, Notches, rescale_brake, rescale_handles, rescale_power
 from bridge.units import TICK_S
 
 # An analog brake can work as an air-brake valve, where the pressure depends on the time spent in apply.
@@ -51,7 +51,9 @@ class Seat:
         if self.notches is not self.decoder.notches:  # a new train's counts, or those that a board has told
             self.handles = rescale_handles(self.handles, self.notches, self.decoder.notches)
             self.notches = self.decoder.notches
-        standing = self.handles
+        standing, lever = self.handles, self.profile.reverser
+        if reverser == NEUTRAL and standing.reverser is None and lever and lever.optional:
+            reverser = None  # only a move out of neutral shows that there is a reverser
         self.handles = Handles(
             standing.power and min(standing.power, 0) if power is None else power,
             standing.brake if brake is None else brake,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bridge.controllers.bids_requests import parse_request
+from bridge.controllers.bids_requests import Request, parse_request
 from bridge.controllers.decoder import Decoder
 from bridge.controllers.profile import Profile
 from bridge.handles import Handles, Notches, combined
@@ -34,6 +34,11 @@ class BidsDecoder(Decoder):
     def split(self, data: bytes) -> Iterable[bytes]:
         return self._lines.split(data)
 
+    def _button(self, request: Request) -> str:
+        """BIDS counts from 0. GIPI leaves the numbers to each builder."""
+        index = request.number - (self._profile.first_button if request.line.startswith("TO") else 0)
+        return BUTTONS[index] if 0 <= index < len(BUTTONS) else ""
+
     def read(self, report: bytes, now_s: float) -> bool:
         request = parse_request(report)
         if request is None or request.verb == "refused":
@@ -48,8 +53,7 @@ class BidsDecoder(Decoder):
             power, brake = combined(number)
         elif verb == "reverser":
             reverser = number
-        elif verb in ("press", "release") and number < len(BUTTONS):
-            button = BUTTONS[number]
+        elif verb in ("press", "release") and (button := self._button(request)):
             buttons = tuple(
                 name for name in BUTTONS if (verb == "press" if name == button else name in buttons)
             )

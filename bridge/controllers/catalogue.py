@@ -83,6 +83,8 @@ def _checked(profile: Profile, source: object) -> Profile:
     """Refuses what would load, and then do nothing or the wrong thing."""
     buttons = _button_names(profile)
     try:
+        if profile.first_button and profile.protocol != "bids":
+            raise ValueError("first_button is only for a GIPI board. Put it under [models.bids].")
         for role, lever in profile.levers().items():
             if lever.has_curve:
                 check_curve(role, lever)
@@ -107,6 +109,7 @@ def _with_preferences(profile: Profile, wishes: Preferences) -> Profile:
         power_notches=wishes.power_notches or profile.power_notches,
         brake_notches=wishes.brake_notches or profile.brake_notches,
         valve=wishes.valve or profile.valve,
+        first_button=profile.first_button if wishes.first_button is None else wishes.first_button,
         functions=profile.functions | functions,
     )
     return _checked(wished, profile.model)

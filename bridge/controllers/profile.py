@@ -15,6 +15,7 @@ Reading = Annotated[float, Meta(ge=0, le=256)]
 # The index of a byte or a `$L` field; or an evdev axis or key by code, or a button by its number.
 Place = Annotated[int, Meta(ge=0, le=63)] | Annotated[str, Meta(pattern=r"^(axis|key|button)(0|[1-9]\d*)\Z")]
 Byte = Annotated[int, Meta(ge=0, le=255)]
+ButtonNumber = Annotated[int, Meta(ge=0, le=127)]
 MAX_NOTCHES = 31
 NotchCount = Annotated[int, Meta(ge=1, le=MAX_NOTCHES)]
 
@@ -73,6 +74,7 @@ class Lever(Table, frozen=True, kw_only=True):
     mask: Byte = 0xFF
     contacts: tuple[str, ...] = ()
     tolerance: Annotated[int, Meta(ge=0, le=8)] = 0
+    optional: bool = False  # a reverser that some units lack, and that then reads as neutral
 
     # An analog lever has a curve, in one of three forms.
     thresholds: tuple[Reading, Reading, Reading, Reading] | None = None  # of a brake
@@ -160,6 +162,7 @@ class Preferences(Table, frozen=True, kw_only=True):
     power_notches: NotchCount | None = None
     brake_notches: NotchCount | None = None
     valve: bool = False
+    first_button: ButtonNumber | None = None
     functions: dict[str, Function] = {}
 
 
@@ -180,6 +183,8 @@ class Profile(Controls, frozen=True, kw_only=True):
     words: Words | None = None
     # Power and brake, of a unit whose counts are set on it and not reported. Its words give the most.
     fewest_notches: tuple[NotchCount, NotchCount] | None = None
+    usual_power_notches: NotchCount | None = None  # until its own count is known
+    first_button: ButtonNumber = 0  # of a GIPI board
     functions: dict[str, Function] = {}
 
     def __post_init__(self) -> None:
@@ -225,7 +230,7 @@ class Profile(Controls, frozen=True, kw_only=True):
         has_thresholds = self.brake and self.brake.thresholds
         has_dynamic = any(name[0] == "D" for name in names)
         return Notches(
-            count("P", self.power_notches, train.power),
+            count("P", self.power_notches or self.usual_power_notches, train.power),
             THRESHOLD_BRAKE_NOTCHES if has_thresholds else count("B", self.brake_notches, train.brake),
             count("D", None, train.dynamic or _DYNAMIC_NOTCHES * has_dynamic),
         )

@@ -16,6 +16,8 @@ BOARD_BUFFER_BYTES = 64
 # A board takes a push for the reply that it awaits. So pushes wait for a lull, though not for ever.
 LULL_S = 0.03
 LONGEST_WAIT_S = 0.25
+# A sketch may pause for half a second between its subscriptions, so the very first push waits longer.
+SETUP_PAUSE_S = 0.6
 
 
 def _refusal(error: int) -> str:
@@ -28,8 +30,9 @@ class BidsDisplay(Display):
         self._lines = LineSplitter()
         self._unanswered: deque[tuple[Request, int]] = deque()  # each with the first tick that can answer it
         self._moved_tick = -1
-        self._subscribed: dict[tuple[str, int], str] = {}  # the value last sent, longest ago first
+        self._subscribed: dict[tuple[str, int], str] = {}  # the value last pushed, longest ago first
         self._heard_s = self._pushed_s = -inf
+        self._is_setting_up, self._subscribed_s = True, -inf
         self._shown: CabFrame | None = None
 
     def receive(self, data: bytes, frame: CabFrame, now_s: float) -> bytes:
@@ -46,6 +49,9 @@ class BidsDisplay(Display):
         if self._unanswered:
             self._heard_s = now_s
             return self._replies(frame)
+        if self._is_setting_up and (not self._subscribed or now_s - self._subscribed_s < SETUP_PAUSE_S):
+            return b""
+        self._is_setting_up = False
         if now_s - self._heard_s < LULL_S and now_s - self._pushed_s < LONGEST_WAIT_S:
             return b""
         self._pushed_s = now_s
@@ -75,21 +81,25 @@ class BidsDisplay(Display):
             return self._subscribe(request, frame)
         if verb == "unsubscribe":
             self._subscribed.pop((group, number), None)
+            self._is_setting_up = False
         if verb == "version":
             return f"{line}X{min(number, self._version)}"
         return f"{line}X{number if verb == 'reverser' and self._version == 202 else 0}"
 
     def _subscribe(self, request: Request, frame: CabFrame) -> str:
+        """The value follows as a push. The board library discards one in the reply, or halts on it."""
         item = request.group, request.number
-        if not (value := self._items.text(*item, frame)):
+        if not self._items.text(*item, frame):
             return _refusal(Error.NO_SUCH_ITEM)
         overflows_the_board = request.group.islower() or item == ("E", -1)
         if overflows_the_board or (
             len(self._subscribed) == MAX_SUBSCRIPTIONS and item not in self._subscribed
         ):
             return _refusal(Error.CANNOT_SUBSCRIBE)
-        self._subscribed[item] = value
-        return f"{request.line}X{value}"
+        if item not in self._subscribed:
+            self._subscribed_s = self._heard_s
+        self._subscribed[item] = ""
+        return f"{request.line}X0"
 
     def _pushes(self, frame: CabFrame) -> bytes:
         """As many changes as the board can hold. Items left over go first next time."""

@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from bridge.controllers.protocols import make_decoder
 from bridge.handles import Handles
@@ -203,3 +204,32 @@ def test_damaged_input_never_crashes_or_leaves_the_scale(model):
         decoder.wait(case * 0.02 + 0.01)
         assert -notches.dynamic <= (decoder.handles.power or 0) <= notches.power
         assert 0 <= (decoder.handles.brake or 0) <= notches.emergency
+
+
+@pytest.mark.parametrize(("train", "full_power"), [("commuter", 5), ("shinkansen", 13)])
+@pytest.mark.parametrize("word", [b"TSB60\r", b"TSB70\r", b"TSB80\r"])
+def test_a_master_controller_s_p6_to_p8_are_full_power_until_its_count_is_known(word, train, full_power):
+    bench = Bench(train)
+    bench.plug("master-controller")(b"TSA50\rTSA75\r" + word)
+    assert bench.desk.demand(bench.notches).power == full_power
+
+
+def test_a_master_controller_with_eight_power_notches_has_them_all():
+    decoder = make_decoder(replace(profile("master-controller"), power_notches=8))
+    for notch in 6, 7, 8:
+        decoder.read(b"TSB%d0" % notch, 0)
+        assert decoder.handles.power == notch
+
+
+def test_a_p5_b7_cartridge_drives_with_no_reverser_and_obeys_one_that_has_moved():
+    bench = Bench()
+    send = bench.plug("mtc-p5b7")
+    for report in "01090000", "010e0000":  # off and then P5, with the reverser's bits clear
+        send(bytes.fromhex(report))
+    assert bench.run(5).speed_kmh > 5
+    for report, reverser in ("01490000", -1), ("01090000", 0), ("01890000", 1):
+        send(bytes.fromhex(report))
+        assert bench.desk.demand(bench.notches).reverser == reverser
+    bench.desk.disconnect("mtc-p5b7", "unplugged")
+    bench.plug("mtc-p5b7")(bytes.fromhex("01090000"))
+    assert "is in neutral" in bench.says.notice

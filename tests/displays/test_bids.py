@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bridge.controllers.catalogue import Catalogue
+from bridge.controllers.profile import Preferences
 from bridge.controllers.protocols import make_decoder
 from bridge.displays.bids import BidsDisplay
 from bridge.displays.settings import BidsSettings
@@ -15,6 +16,7 @@ from bridge.handles import Handles, Notches
 from tests.displays.frames import frame
 
 FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", "5000"))
+SUBSCRIPTION = re.compile(r"TRA(.)(.+)X0")
 
 
 class Pc:
@@ -56,7 +58,8 @@ def test_the_example_exchange():
     assert pc.ask("TRS-3") == "TRS-3X0"
     assert pc.ask("TRIH-1") == "TRIH-1X3X0X1X0"
     assert pc.ask("TRKP0") == "TRKP0X0"
-    assert pc.ask("TRAE1") == "TRAE1X62.5"
+    assert pc.ask("TRAE1") == "TRAE1X0"
+    assert pc.tick(40) == "TRIE1X62.5\n"
     assert pc.tick(10, speed_kmh=62.4) == "TRIE1X62.4\n"
     assert pc.ask("TRDE1") == "TRDE1X0"
     assert pc.tick(10, speed_kmh=62.3) == ""
@@ -158,10 +161,39 @@ def test_a_bad_slot_map_is_explained(panel, words):
         validate({"panel": panel}, BidsSettings, "config.toml")
 
 
+def test_a_value_that_never_changes_is_pushed_once_the_board_has_finished_subscribing():
+    pc = Pc()
+    pc.tick(cylinder_kpa=365)
+    for line in "TRAE3", "TRAE4", "TRAE1":
+        assert pc.ask(line) == f"{line}X0"
+        assert pc.tick(30) == ""  # the board would take a push for its next reply
+    assert pc.tick(600) == "TRIE3X365\nTRIE4X780\nTRIE1X0\n"
+    assert pc.ask("TRAE4") == "TRAE4X0"  # as after its reset button
+    assert pc.tick(3) == "TRIE4X780\n"
+
+
+def test_a_board_that_keeps_changing_its_subscription_gets_its_pushes():
+    pc = Pc()
+    pc.ask("TRAE3")
+    pc.tick(20)
+    pc.hear(b"TRDE3\nTRAE4\n")
+    assert pc.tick(3) == "TRIE4X780\n"
+
+
+def test_gipi_buttons_may_count_from_1():
+    pc = Pc()
+    pc.decoder = make_decoder(Catalogue({"bids": Preferences(first_button=1)}).get("bids"))
+    assert pc.ask("TOK20D") == "TOK20D"
+    pc.hear(b"TOK0D\rTOK1D\rTOK5D\rTOK21D\rTRKP11\r")
+    assert pc.decoder.handles.buttons == ("HORN1", "S", "D", "L")
+    pc.hear(b"TOK1U\rTOK20U\r")
+    assert pc.decoder.handles.buttons == ("S", "D")
+
+
 def test_pushes_wait_for_a_lull_but_not_for_ever():
     pc = Pc()
     pc.ask("TRAE1")
-    pc.tick(5)
+    pc.tick(40)
     pushed = []
     for speed in range(1, 21):
         pc.ask("TRIC0")
@@ -173,6 +205,7 @@ def test_pushes_wait_for_a_lull_but_not_for_ever():
 def test_busy_subscriptions_take_turns_and_end_on_the_newest_value():
     pc = Pc(panel={str(slot): "speed" for slot in range(128)})
     assert [pc.ask(f"TRAP{slot}") for slot in range(129)][-2:] == ["TRAP127X0", "TRE9"]
+    pc.tick(36)
     bursts = [pc.tick(speed_kmh=speed) for speed in range(1, 41)]
     assert max(map(len, bursts)) < 64
     assert len(dict(re.findall(r"P(\d+)X(\d+)", "".join(bursts)))) == 128
@@ -200,14 +233,15 @@ def random_line(chance):
 
 
 def test_fuzz_one_reply_for_each_request_and_no_power_unasked():
-    chance, pc = random.Random(5), Pc()
+    chance, pc, subscribed = random.Random(5), Pc(), set()
     for _ in range(FUZZ_CASES):
         data, before = random_line(chance), pc.decoder.handles.power or 0
         cut = chance.randint(0, len(data))
         replies = (pc.hear(data[:cut]) + pc.hear(data[cut:]) + pc.tick()).splitlines()
         asked = [line for line in re.split(rb"[\r\n]", data) if re.fullmatch(rb"T[RO][^X]{0,61}", line)]
-        # The only change is to the handles, so any other line is the push of a subscribed one.
-        replies = [line for order, line in enumerate(replies) if order < len(asked) or line[:4] != "TRIH"]
+        replies, pushes = replies[: len(asked)], replies[len(asked) :]
+        subscribed |= {(found[1], int(found[2])) for found in map(SUBSCRIPTION.fullmatch, replies) if found}
+        assert all((push[3], int(push[4:].partition("X")[0])) in subscribed for push in pushes), data
         assert len(replies) == len(asked), data
         for line, reply in zip(asked, replies, strict=True):
             assert re.fullmatch(rb"TRE\d+|%b(X[-\d.:]+|XTRE7)*" % re.escape(line), reply.encode()), data

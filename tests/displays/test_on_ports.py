@@ -39,9 +39,9 @@ def test_a_bids_board_has_the_example_exchange_drives_and_is_sent_nothing_else()
             dashboard.state(lambda state: state["speed"] > 5)
             assert not select.select([board.fd], [], [], 0)[0]
 
-            first = float(ask(board, "TRAE1").removeprefix("TRAE1X"))
+            assert ask(board, "TRAE1") == "TRAE1X0"
             pushed = [float(board.read_until().removeprefix(b"TRIE1X")) for _ in range(3)]
-            assert 0 < first < pushed[0] < pushed[1] < pushed[2]
+            assert 0 < pushed[0] < pushed[1] < pushed[2]
             board.send(b"TRDE1\n")
             assert re.fullmatch(rb"(TRIE1X[\d.]+\n)*TRDE1X0\n", board.read_until(b"TRDE1X0\n"))
             dashboard.state(lambda state: state["speed"] > 10 * pushed[2] + 10)

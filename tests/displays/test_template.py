@@ -33,6 +33,12 @@ def test_serialoutput_at_rest_with_a_fault():
     assert line == b"0000/1/ 00000/010000/4400/00000000000000000/BN0B0AM780C440E000S440P000/\r"
 
 
+def test_serialoutput_lights_both_emergency_lamps():
+    line = preset("serialoutput").show(frame(lamps=Lamp.EMERGENCY), 0)
+    assert (line[14:20], line[26:43]) == (b"101000", b"00000000001000000")
+    assert preset("serialoutput").show(frame(unknown_lamps=Lamp.EMERGENCY), 0)[14:20] == b"100000"
+
+
 def test_nextion_is_sent_only_the_commands_that_changed():
     screen = preset("nextion")
     assert screen.show(frame(speed_kmh=60, limit_kmh=90, power=3), 0).split(END) == [
