@@ -1,11 +1,27 @@
 """A gamepad's buttons, stepping the handles."""
 
+from msgspec.structs import replace
+
 from bridge.controllers.inputs import Buttons, parser
-from bridge.controllers.profile import Profile
+from bridge.controllers.matching import Node
+from bridge.controllers.profile import Profile, Switch
 from bridge.controllers.stepping import REPEAT_S, SteppingDecoder
 from bridge.handles import Notches
 
 FIRST_REPEAT_S = 0.4
+
+# Linux's key 307 is both "north" and "X", and 308 both "west" and "Y". The drivers of pads in the Xbox
+# layout go by the letter, and there X is west. Microsoft's and Valve's pads have several such drivers.
+_XBOX_DRIVERS, _XBOX_VENDORS = ("xpad", "xone"), ("045e", "28de")
+_KEY_307, _KEY_308 = Switch(at="key307"), Switch(at="key308")
+
+
+def with_pad_layout(profile: Profile, node: Node) -> Profile:
+    """Keeps NORTH and WEST in their places on an Xbox pad, unless the user's own profile has moved them."""
+    is_xbox_pad = node.driver.startswith(_XBOX_DRIVERS) or node.usb_id.startswith(_XBOX_VENDORS)
+    if not is_xbox_pad or (profile.buttons.get("NORTH"), profile.buttons.get("WEST")) != (_KEY_307, _KEY_308):
+        return profile
+    return replace(profile, buttons=profile.buttons | {"NORTH": _KEY_308, "WEST": _KEY_307})
 
 
 class GamepadDecoder(SteppingDecoder):

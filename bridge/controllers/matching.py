@@ -17,6 +17,8 @@ class Node(NamedTuple):
     serial_number: str = ""
     device: str = ""  # the same for all nodes of one physical device
     is_joystick: bool = False
+    is_keyboard: bool = False
+    driver: str = ""  # the kernel's, of an evdev node
 
     @property
     def identity(self) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from threading import Thread
-from time import sleep
+from time import monotonic, sleep
 from typing import Protocol
 
 from bridge.calibrating.overlay import calibrated
+from bridge.controllers.gamepad import with_pad_layout
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import LinkKind, Profile
 from bridge.displays.controller_gauges import controller_gauges
@@ -23,6 +24,7 @@ from bridge.links.outbox import Outbox
 from bridge.links.pump import Pump
 from bridge.links.wiring import Wanted
 from bridge.loop import Loop
+from bridge.units import TICK_S
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +96,7 @@ class Connection:
             found = node or (
                 node_at(wanted.link, path) if path and wanted.profile else Node(wanted.link, path)
             )
-            profile = wanted.profile and calibrated(wanted.profile, found.identity)
+            profile = wanted.profile and with_pad_layout(calibrated(wanted.profile, found.identity), found)
             opened = open_link(wanted.link, path, wanted.baud)
         except Exception as error:  # a device that goes while it opens makes libraries raise all sorts
             why = _why_not_open(error, wanted.link, path)
@@ -160,10 +162,10 @@ class Connection:
 
     def show(self, frame: CabFrame, now_s: float) -> None:
         self._frame = frame
-        if self._screen:
+        if self._screen and self.link:
             display, outbox = self._screen
             with suppress(OSError):  # a device that has gone turns readable, and `_read` deals with it
-                self._behind = not outbox.has_room(now_s)
+                self._behind = not outbox.has_room(now_s) or self.link.is_sending()
                 if not self._behind and (data := self._newest_move + display.show(frame, now_s)):
                     self._newest_move = b""
                     outbox.send(data, now_s)
@@ -181,13 +183,18 @@ class Connection:
             self._newest_move = data
 
     def close(self) -> None:
+        if self.link is None:
+            return
         if self._screen and (data := self._screen[0].goodbye()):
             with suppress(OSError):
                 outbox, now_s = self._screen[1], self._loop.now_s()
                 outbox.send(data, now_s)
                 outbox.has_room(now_s)
-                sleep(min(outbox.backlog_s(now_s), GOODBYE_WAIT_S))  # closing discards what is not yet sent
-        if self.link:
-            self.link.close()
+                # Closing discards what the board has yet to take.
+                give_up_s = monotonic() + GOODBYE_WAIT_S
+                sleep(min(outbox.backlog_s(now_s), GOODBYE_WAIT_S))
+                while self.link.is_sending() and monotonic() < give_up_s:
+                    sleep(TICK_S)
+        self.link.close()
         if isinstance(self.link, Pump):
             self.link.wait_closed()

@@ -77,7 +77,9 @@ def _node(device: Any) -> Node | None:
         int(release, 16) if release else None,
         _attribute(usb, "serial"),
         whole.sys_path,
-        device.properties.get("ID_INPUT_JOYSTICK") == "1",
+        is_joystick=device.properties.get("ID_INPUT_JOYSTICK") == "1",
+        is_keyboard=device.properties.get("ID_INPUT_KEYBOARD") == "1",
+        driver=next(filter(None, (each.driver for each in device.ancestors)), "") if link == "evdev" else "",
     )
 
 

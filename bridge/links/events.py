@@ -75,5 +75,8 @@ class EventDevice:
     def write(self, data: bytes) -> int:
         return len(data)
 
+    def is_sending(self) -> bool:
+        return False
+
     def close(self) -> None:
         self._device.close()

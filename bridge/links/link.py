@@ -17,6 +17,9 @@ class Link(Protocol):
     def write(self, data: bytes) -> int:
         """How many bytes were taken."""
 
+    def is_sending(self) -> bool:
+        """Whether the driver still holds earlier bytes, behind which new ones would grow old."""
+
     def close(self) -> None: ...
 
 
@@ -43,6 +46,9 @@ class DescriptorLink:
             return os.write(self._descriptor, data)
         except BlockingIOError:
             return 0
+
+    def is_sending(self) -> bool:
+        return False
 
     def close(self) -> None:
         os.close(self._descriptor)

@@ -73,6 +73,9 @@ class Pump:
         self._outgoing.put(data)
         return len(data)
 
+    def is_sending(self) -> bool:
+        return not self._outgoing.empty()
+
     def close(self) -> None:
         self._closing = True
         self._outgoing.put(None)

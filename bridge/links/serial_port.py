@@ -4,6 +4,7 @@ import errno
 import os
 import termios
 from contextlib import suppress
+from threading import Thread
 
 import serial
 
@@ -24,10 +25,22 @@ class SerialPort(DescriptorLink):
             self._port.set_low_latency_mode(True)
         super().__init__(self._port.fileno())
 
+    def is_sending(self) -> bool:
+        """A native-USB board takes bytes at its own pace, whatever the baud, and cdc_acm queues 16 writes."""
+        return bool(self._port.out_waiting)
+
     def close(self) -> None:
-        # Closing waits up to 30 s for unsent bytes, which a stalled board never takes.
+        """The kernel waits up to 30 s for unsent bytes, and before Linux 6.6 cdc_acm cannot discard them.
+
+        So a thread does that waiting, which the end of the process cuts short.
+        """
         with suppress(OSError, termios.error):
-            if self._port.out_waiting:
+            if self.is_sending():
                 self._port.reset_output_buffer()
+                Thread(target=self._close_port, daemon=True).start()
+                return
+        self._close_port()
+
+    def _close_port(self) -> None:
         with suppress(OSError):
             self._port.close()

@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.bench import Bench
+from bridge.controllers.gamepad import with_pad_layout
+from bridge.controllers.matching import Node
+from bridge.controllers.protocols import make_decoder
+from tests.bench import Bench, profile
 
 UP, DOWN = b"\x1b[A", b"\x1b[B"
 
@@ -133,3 +136,21 @@ def test_a_gamepad_counts_a_press_shorter_than_a_tick_and_repeats_a_held_one():
     send(b"")
     send(b"key304")
     assert bench.tick().brake == 9
+
+
+@pytest.mark.parametrize(
+    ("usb_id", "driver", "key_307"),
+    [
+        ("045e:0b13", "microsoft", "WEST"),
+        ("0e6f:02a4", "xpad", "WEST"),
+        ("054c:0ce6", "playstation", "NORTH"),
+        ("057e:2009", "nintendo", "NORTH"),
+    ],
+)
+def test_a_pad_s_buttons_are_named_by_their_places(usb_id, driver, key_307):
+    node = Node("evdev", "/dev/input/event3", usb_id, driver=driver)
+    laid_out = with_pad_layout(profile("gamepad"), node)
+    assert with_pad_layout(laid_out, node) == laid_out  # a user who had swapped them keeps that
+    decoder = make_decoder(laid_out)
+    decoder.read(b"key307", 0)
+    assert decoder.handles.buttons == (key_307,)

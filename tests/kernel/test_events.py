@@ -1,13 +1,14 @@
 """Joysticks and gamepads, through evdev."""
 
 import signal
+import subprocess
 from pathlib import Path
 
 import evdev
 import pytest
 
-from tests.kernel.cab import CONTROLLER_LOST, EMERGENCY, INTERLOCK_LAMP
-from tests.kernel.units import joystick, published, stick
+from tests.kernel.cab import CONTROLLER_LOST, EMERGENCY, HORN_LAMP, INTERLOCK_LAMP
+from tests.kernel.units import joystick, published, stick, xbox_pad
 from tests.rig import wait_for
 
 pytestmark = pytest.mark.usefixtures("input_group")
@@ -120,3 +121,19 @@ def test_a_gamepad_steps_the_handles_and_a_mascon_is_not_taken_for_one(start, pl
     cab.shows(power=1, brake=0)
     pad.unplug()
     cab.shows(power=0, brake=EMERGENCY, fault=CONTROLLER_LOST)
+
+
+def test_an_xbox_pad_of_any_make_has_its_horn_in_the_north_and_power_off_in_the_west(start, plug):
+    subprocess.run(["modprobe", "xpad"], check=True)
+    pad = plug(xbox_pad("046d:c21d"))  # a Logitech F310
+    cab = start("--controller", "gamepad")
+    cab.connected("gamepad")
+    right_bumper, b_in_the_east, x_in_the_west, y_in_the_north = 0x02, 0x20, 0x40, 0x80
+
+    def hold(*states):
+        pad.send(*(bytes([0, 20, 0, buttons, *bytes(16)]) for buttons in states))
+
+    hold(*[b_in_the_east, 0] * 8, right_bumper, y_in_the_north)
+    assert cab.board.state(lambda state: state["lamps"] & HORN_LAMP and state["power"] == 1)["brake"] == 0
+    hold(x_in_the_west)
+    assert not cab.shows(power=0)["lamps"] & HORN_LAMP

@@ -155,11 +155,37 @@ def plain_hid(usb_id, report_bytes, **more):
     return _hid(usb_id, f"0600ff 0901 a101 {fields} c0", "Controller", **more)
 
 
+_CDC_INTERFACES = [
+    "090400000102020100 0524001001 04240206 0524060001 070582030800ff",
+    "09040100020a000000 07050402400000 07058102400000",
+]
+
+
 def serial_board(serial, usb_id="2341:0043"):
     """An Arduino Uno's CDC serial port."""
-    control = "090400000102020100 0524001001 04240206 0524060001 070582030800ff"
-    data = "09040100020a000000 07050402400000 07058102400000"
-    return UsbDevice(_standard(usb_id, [control, data], device_class=2), product="Uno", serial=serial)
+    return UsbDevice(_standard(usb_id, _CDC_INTERFACES, device_class=2), product="Uno", serial=serial)
+
+
+def typing_board():
+    """An Arduino Micro that is a serial port and a keyboard. The keyboard has endpoint 1."""
+    modifiers, padding = "0507 19e0 29e7 1500 2501 7501 9508 8102", "9501 7508 8103"
+    keys = "9506 7508 1500 2573 0507 1900 2973 8100"
+    report_descriptor = bytes.fromhex(f"0501 0906 a101 8502 {modifiers} {padding} {keys} c0")
+    port = [_CDC_INTERFACES[0], _CDC_INTERFACES[1].replace("070581", "070583")]
+    keyboard = f"090402000103000000 09210101000122{len(report_descriptor):02x}00 07058103400001"
+    return UsbDevice(_standard("2341:8037", [*port, keyboard]), report_descriptor, "Arduino Micro", "MICRO")
+
+
+def keystroke(usage, modifiers=0):
+    """The reports of `typing_board` for one press and release."""
+    return bytes([2, modifiers, 0, usage, *bytes(5)]), bytes([2, *bytes(8)])
+
+
+def xbox_pad(usb_id):
+    """A wired Xbox 360 pad's vendor interface, which Linux's xpad driver takes."""
+    return UsbDevice(
+        _standard(usb_id, ["0904000002ff5d0100 07058103200004 07050103200008"], 0xFF), b"", "Pad"
+    )
 
 
 def zuiki(handle, buttons=0, hat=0x0F):

@@ -37,7 +37,8 @@ class UsbDevice:
     until the host gives up.
 
     What the host sends is kept: `written` has the data of OUT endpoints, and `requests` has control
-    transfers as (bmRequestType, bRequest, wValue, wIndex, data).
+    transfers as (bmRequestType, bRequest, wValue, wIndex, data). A device that `dawdles` leaves each write
+    with the host until `take_write`, as a native-USB board does while its sketch is busy.
     """
 
     def __init__(
@@ -49,6 +50,7 @@ class UsbDevice:
         self._usb_id = "{:04x}:{:04x}".format(*struct.unpack_from("<HH", standard, 8))
         self.state, self.answers, self.repeats = state, answers, repeats
         self.written, self.requests, self.unanswered = [], [], set()
+        self.dawdles, self.waiting_writes = False, {}
         self._lock, self._socket = Lock(), None
 
     def plug(self):
@@ -90,6 +92,14 @@ class UsbDevice:
     def wait_until_taken(self):
         wait_for(lambda: not self._unsent, "the host to take every report")
 
+    def take_write(self):
+        """The oldest of those that are waiting."""
+        wait_for(lambda: self.waiting_writes, "a write")
+        with self._lock:
+            number = next(iter(self.waiting_writes))
+            self._reply(number, taken=len(data := self.waiting_writes.pop(number)))
+        return data
+
     def was_opened(self):
         """Of a serial port: opening one raises DTR, which is what reboots an Arduino."""
         return any(request[:2] == SET_CONTROL_LINES and request[2] & 1 for request in self.requests)
@@ -117,9 +127,13 @@ class UsbDevice:
             with suppress(ValueError):
                 self._polls.remove(target)
             self.unanswered.discard(target)
+            self.waiting_writes.pop(target, None)
             self._reply(number, status=-errno.ECONNRESET, kind=UNLINKED)
         elif not is_in:
             data = self._socket.recv(length, socket.MSG_WAITALL) if length else b""
+            if endpoint and self.dawdles:
+                self.waiting_writes[number] = data
+                return
             if endpoint:
                 self.written.append(data)
             else:
