@@ -60,4 +60,28 @@ class ControllerState(Struct, frozen=True):
     reverser: int | None = None
     has_levers: bool = False  # and not only buttons that step the handles
     has_analog_brake: bool = False
+    reads_back: bool = False  # its board compares its levers with a display's line
     functions: Mapping[str, str] = {}  # each button's
+
+
+class Arrival(StrEnum):
+    """What a serial port sends in place of the protocol that it was named with."""
+
+    DASHBOARD = auto()  # the cab line, from a board with gauges
+    LEVERS = auto()  # the cab line, from a board with levers
+    BIDS = auto()
+    MASTER_CONTROLLER = auto()
+    NUMBERS = auto()
+    UNKNOWN_NUMBERS = auto()  # on a `numbers` port, and no calibrated lever is among them
+    TEXT = auto()
+    NOISE = auto()  # as from another baud rate
+
+
+class Mismatch(Struct, frozen=True):
+    """A port on which nothing that arrives can be used. By itself it holds nothing."""
+
+    controller: str  # empty where the port is only a display
+    path: str
+    baud: int
+    arrival: Arrival
+    sample: str  # some of what came, as printable text; of a cab-line board, its name

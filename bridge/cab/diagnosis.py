@@ -1,6 +1,6 @@
 """Why the desk holds the train, its advice to the driver, and the state of each controller."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from bridge.cab.desk import Desk
 from bridge.cab.seat import Seat, SteppedSeat
@@ -20,7 +20,7 @@ def _of_seat(seat: Seat, is_absent: bool) -> Iterator[Hold]:
     if is_absent:
         yield Hold(Reason.LOST, seat.name)
     elif seat.unreported_lever or seat.heard_s is None:
-        has_one_handle = seat.profile.handle or seat.profile.words
+        has_one_handle = seat.profile.handle or (seat.profile.words and seat.profile.words.handle)
         yield Hold(Reason.UNREPORTED, seat.name, "" if has_one_handle else seat.unreported_lever)
     else:
         yield Hold(Reason.POWER_NOT_OFF, seat.name)
@@ -69,6 +69,14 @@ def holds(desk: Desk, moving: bool) -> Iterator[Hold]:
     yield from _of_brakes(desk, moving)
 
 
+def _known_functions(seat: Seat) -> Mapping[str, str]:
+    """A lever board does not say which switches it has, so only those that it has shown are offered."""
+    functions = seat.profile.functions
+    if seat.profile.protocol != "levers":
+        return functions
+    return {button: functions[button] for button in sorted(seat.buttons_seen) if button in functions}
+
+
 def controller_states(desk: Desk) -> tuple[ControllerState, ...]:
     never_seen = (ControllerState(name, why) for name, why in desk.absences.items() if name not in desk.seats)
     seated = (
@@ -78,10 +86,9 @@ def controller_states(desk: Desk) -> tuple[ControllerState, ...]:
             seat.notches,
             *seat.handles[:3],
             has_levers=not isinstance(seat, SteppedSeat),
-            has_analog_brake=any(
-                lever and lever.has_curve for lever in (seat.profile.brake, seat.profile.handle)
-            ),
-            functions=seat.profile.functions,
+            has_analog_brake=seat.decoder.has_analog_brake,
+            reads_back=seat.decoder.reads_back,
+            functions=_known_functions(seat),
         )
         for name, seat in desk.seats.items()
     )

@@ -22,6 +22,7 @@ class Seat:
         self.name, self._train = name, train
         self.handles, self.notches = Handles(), profile.notches(train)
         self.fault, self.broken_lever = Fault.NONE, ""
+        self.buttons_seen: set[str] = set()
         self.start_over(profile)
 
     def start_over(self, profile: Profile) -> None:
@@ -61,6 +62,7 @@ class Seat:
             buttons,
         )
         self._seen_off |= self._is_at_off()
+        self.buttons_seen.update(buttons)
         if self.decoder.broken_lever:
             self.fault, self.broken_lever = Fault.BROKEN_WIRE, self.decoder.broken_lever
         elif self.broken_lever and self.decoder.position(self.broken_lever) is not None:
@@ -128,7 +130,7 @@ class Seat:
         """Whether the decoder has news of a person's move, yet to be taken in. A first report is no move."""
         was: int | None = getattr(self._reported, lever)
         now = self.decoder.position(lever)
-        if was is None or now is None:
+        if was is None or now is None or self.decoder.is_catching_up:
             return False
         # A valve that has not been in apply holds only the pressure that it began with.
         return was != now and not (lever == "brake" and self.profile.valve and max(was, now) <= VALVE_LAP)
@@ -145,7 +147,7 @@ class Seat:
 
 
 class SteppedSeat(Seat):
-    """A keyboard or a pad. Its handles exist only in here, so they can give way to another controller's."""
+    """A keyboard, a pad or stepping words. Its handles exist only in here, so they can give way to others."""
 
     decoder: SteppingDecoder
 

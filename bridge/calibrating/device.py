@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bridge.calibrating.contacts import has_contacts
 from bridge.calibrating.overlay import stored_devices, stored_identity
 from bridge.calibrating.store import Store
-from bridge.calibrating.summary import analog_levers
+from bridge.calibrating.summary import analog_levers, takes_analog_levers
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.matching import Node, best_profile, nodes_for
 from bridge.controllers.profile import Profile
@@ -76,7 +76,7 @@ def plugged_in_device(catalogue: Catalogue) -> Device | None:
 def configured_device(specs: tuple[str, ...], catalogue: Catalogue) -> Device | None:
     """The config file's controller, if only one can be calibrated. Levers come before notch counts."""
     devices = [named_device(spec, catalogue) for spec in specs]
-    fitting = [each for each in devices if analog_levers(each.profile) or has_contacts(each.profile)]
+    fitting = [each for each in devices if takes_analog_levers(each.profile) or has_contacts(each.profile)]
     fitting = fitting or [each for each in devices if each.profile.fewest_notches]
     return fitting[0] if len(fitting) == 1 else None
 

@@ -58,6 +58,7 @@ class Flow:
         self._holds: list[list[Sample]] = []
         self._samples: list[Sample] = []
         self._hinted = False
+        self._measures_pace = profile.protocol == "numbers"  # which takes each step's whole time
 
     @property
     def wants_answer(self) -> bool:
@@ -74,7 +75,7 @@ class Flow:
         heartbeat_ms, silent_s = sampler.profile.heartbeat_ms, now_s - sampler.heard_s
         if self.stage is Stage.LISTENING:
             self._listen(now_s)
-        elif heartbeat_ms and silent_s > heartbeat_ms / 1000:
+        elif heartbeat_ms and not self._measures_pace and silent_s > heartbeat_ms / 1000:
             if silent_s > heartbeat_ms / 1000 + SILENCE_S:
                 raise UserError(f"{sampler.profile.model} has gone silent. Check its cable and its power.")
         elif self.stage is Stage.MEASURING:
@@ -104,7 +105,7 @@ class Flow:
             return None
         hold = self._samples[-wanted_ticks:]
         inputs = [readings_at(place, hold) for place in analog_places(self.sampler.profile, hold)]
-        if is_early and any(spread(readings) > QUIET_NOISE for readings in inputs):
+        if is_early and (self._measures_pace or any(spread(each) > QUIET_NOISE for each in inputs)):
             return None
         return hold if extra >= SETTLING_TICKS or all(map(is_steady, inputs)) else None
 

@@ -2,17 +2,19 @@
 
 import logging
 from collections import deque
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 from bridge.calibrating.flow import Flow, Stage
 from bridge.calibrating.screen import CalibrationView
 from bridge.controllers.matching import Node
 from bridge.errors import UserError
-from bridge.links.link import DescriptorLink
+from bridge.links.link import DescriptorLink, Link
 from bridge.links.opening import explain, open_link
+from bridge.links.port_watch import PortWatch
 from bridge.links.pump import Pump
 from bridge.links.terminal import TerminalKeys, has_keyboard
 from bridge.loop import Loop
+from bridge.views.mismatches import mismatch_text
 from bridge.wire import LineSplitter
 
 DRAW_EVERY_TICKS = 3
@@ -58,23 +60,37 @@ class _Answers:
             self._link.close()
 
 
+def _news(watch: PortWatch, link: Link, now_s: float) -> list[str]:
+    """Says once what arrives, if it is not what the device was named as."""
+    before = watch.mismatch
+    if question := watch.tick(now_s):
+        with suppress(OSError):
+            link.write(question)
+    return [f"{mismatch_text(watch.mismatch)}."] if watch.mismatch and watch.mismatch != before else []
+
+
 def guide(flow: Flow, node: Node, baud: int) -> None:
     """Returns once the user has accepted the result. A signal is a KeyboardInterrupt."""
     try:
         link, first_reports, remembered = open_link(node.link, node.path, baud)
     except OSError as error:
         raise UserError(f"{explain(error, node.link, node.path)}.") from error
-    loop = Loop()
+    loop, profile = Loop(), flow.sampler.profile
+    watch = PortWatch(profile.model, node.path, baud, profile, None, 0) if node.link == "serial" else None
     logging.getLogger(Loop.__module__).setLevel(logging.ERROR)  # with no train, a stall costs nothing
 
     def read() -> None:
         try:
             for data in link.read():
                 flow.sampler.feed(data, loop.now_s())
+                if watch:
+                    watch.hear(data, loop.now_s())
         except OSError as error:
             raise UserError(f"{node.path} was unplugged. Plug it in, and start again.") from error
 
     def tick() -> None:
+        if watch and flow.sampler.heard_s < 0:
+            flow.lines += _news(watch, link, loop.now_s())
         flow.tick(loop.now_s())
         if flow.lines or loop.ticks % DRAW_EVERY_TICKS == 0:
             view.show()

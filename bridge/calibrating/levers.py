@@ -1,6 +1,7 @@
 """Calibrating one analog lever: which input it is, and its curve."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -10,9 +11,11 @@ from bridge.calibrating.fitting.shortfall import shortfall
 from bridge.calibrating.fitting.statistics import centre, spread
 from bridge.calibrating.fitting.visits import Visit, measure_noise
 from bridge.calibrating.overlay import controls_of
+from bridge.calibrating.printed import PrintedHolds, Printout
 from bridge.calibrating.prompts import HALF_WAY, LANDMARKS, Prompt, lever_name
 from bridge.calibrating.sampler import Sample, analog_places, place_name, readings_at
 from bridge.controllers.notch_names import Role
+from bridge.controllers.numbers import Span
 from bridge.controllers.profile import Controls, Lever, Place, Profile
 from bridge.errors import UserError
 
@@ -31,6 +34,15 @@ class LeverTask:
         known = profile.levers().get(role)
         self.at: Place | None = known.at if known else None
         self.visits: list[Visit] = []
+        self._fixed_spans: dict[Place, Span] = {}
+        self._printed: PrintedHolds | None = None
+
+    def on_one_scale(self, holds: list[list[Sample]]) -> list[list[Sample]]:
+        """Plain numbers have no scale until the lever has been to both ends."""
+        if self.profile.protocol != "numbers":
+            return holds
+        self._printed = PrintedHolds(cast(list[list[Printout]], holds), self._fixed_spans)
+        return self._printed.holds
 
     def choose_input(self, travels: Mapping[Place, float]) -> Place:
         """A loose analog pin follows its neighbour, so the lever's usual input is preferred."""
@@ -47,6 +59,7 @@ class LeverTask:
     def review(self, holds: list[list[Sample]]) -> str:
         if len(holds) == 1:
             return "noted"
+        holds = self.on_one_scale(holds)
         if len(holds) == 2:
             self.choose_input({at: _travel(at, *holds) for at in analog_places(self.profile, holds[1])})
         assert self.at is not None
@@ -70,10 +83,17 @@ class LeverTask:
         return fit_marks(self.role, visits)
 
     def result(self) -> Controls:
-        return replace(controls_of({self.role: replace(self._fit(), at=self.at)}), valve=self._is_valve)
+        lever, heartbeat_ms = replace(self._fit(), at=self.at), None
+        if self._printed and self.at:
+            lever = replace(lever, span=self._printed.spans[self.at])
+            heartbeat_ms = self._printed.heartbeat_ms(self.at)
+        return replace(controls_of({self.role: lever}), valve=self._is_valve, heartbeat_ms=heartbeat_ms)
 
     def remarks(self) -> list[str]:
-        return shortfall(self._fit(), self.visits)
+        remarks = shortfall(self._fit(), self.visits)
+        if self._printed and not {"power", "handle"} & {self.role, *self.profile.levers()}:
+            remarks.append("If the board has a power lever, run this again with --lever power.")
+        return remarks
 
     def samples_to_keep(self) -> list[Visit]:
         """For the plot."""
@@ -83,4 +103,10 @@ class LeverTask:
 def _travel(place: Place, start: list[Sample], end: list[Sample]) -> float:
     first, last = readings_at(place, start), readings_at(place, end)
     distance = abs(centre(last) - centre(first))
+    if _only_rises(first) and _only_rises(last):  # a clock or a line counter
+        return 0
     return distance if distance > 2 * max(spread(first), spread(last)) else 0
+
+
+def _only_rises(readings: list[float]) -> bool:
+    return readings == sorted(readings) and len(set(readings)) > 2

@@ -94,17 +94,20 @@ def with_calibration(profile: Profile, calibration: Controls) -> Profile:
 
 
 def settings_of(chosen: Controls, calibrations: Iterable[Controls] = ()) -> dict[str, Any]:
-    """The notch counts and `valve`. What is `chosen`, as in the config file, stands over what was learned."""
+    """What is `chosen`, as in the config file, stands over what was learned, except for the heartbeat."""
+    heartbeat_ms = chosen.heartbeat_ms
     power_notches = brake_notches = None
     valve = False
     for learned in calibrations:
         power_notches = learned.power_notches or power_notches
         brake_notches = learned.brake_notches or brake_notches
+        heartbeat_ms = heartbeat_ms if learned.heartbeat_ms is None else learned.heartbeat_ms
         valve = learned.valve or (valve and not (learned.brake or learned.handle))  # it goes with its brake
     return {
         "power_notches": chosen.power_notches or power_notches,
         "brake_notches": chosen.brake_notches or brake_notches,
         "valve": chosen.valve or valve,
+        "heartbeat_ms": heartbeat_ms,
     }
 
 

@@ -30,6 +30,7 @@ MAX_PAUSES_LISTED = 20
 
 def find_visits(task: LeverTask, samples: list[Sample]) -> None:
     """Gives the task the first sweep that pauses once at each position. `samples` has one for each tick."""
+    [samples] = task.on_one_scale([samples])
     found = {at: _pauses(readings_at(at, samples)) for at in analog_places(task.profile, samples)}
     pauses = found[task.choose_input({at: _span(each) for at, each in found.items()})]
     whole = _span(pauses)

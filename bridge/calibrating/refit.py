@@ -16,6 +16,7 @@ from bridge.calibrating.levers import LeverTask
 from bridge.calibrating.prompts import detent_prompt, lever_name
 from bridge.controllers.curve import EVERY_NOTCH, FULL_SCALE, bands, check_curve
 from bridge.controllers.notch_names import Role, position
+from bridge.controllers.numbers import spans_of
 from bridge.controllers.profile import Lever, Profile
 from bridge.errors import UserError
 
@@ -77,6 +78,7 @@ class RefitTask(LeverTask):
         self._was = [reading for _, reading in ends]
         route = [detent_prompt(role, name) for name, _ in ends]
         super().__init__(profile, role, route, is_valve and role == "brake")
+        self._fixed_spans = spans_of(profile)
 
     def _mapping(self) -> Callable[[float], float]:
         """From an old reading to the new one."""

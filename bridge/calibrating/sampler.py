@@ -2,7 +2,9 @@
 
 from math import inf
 
+from bridge.calibrating.printed import Printout
 from bridge.controllers.inputs import parser
+from bridge.controllers.numbers import printed_numbers, spans_of
 from bridge.controllers.profile import Place, Profile
 from bridge.controllers.protocols import make_decoder
 
@@ -18,7 +20,7 @@ class Sampler:
     def __init__(self, profile: Profile) -> None:
         self._parse = parser(profile)
         self._report: bytes | None = None
-        self.latest: Sample = {}
+        self.latest: Sample = Printout() if profile.protocol == "numbers" else {}
         self.heard_s = -inf
         self.decode_as(profile, 0)
 
@@ -29,7 +31,12 @@ class Sampler:
 
     def feed(self, data: bytes, now_s: float) -> None:
         for report in self.decoder.split(data):
-            if self.decoder.read(report, now_s) and (inputs := self._parse(report)) is not None:
+            is_read = self.decoder.read(report, now_s)
+            if isinstance(self.latest, Printout):  # any line of numbers may be the lever that is sought
+                if numbers := printed_numbers(report):
+                    self._report, self.heard_s = report, now_s
+                    self.latest = self.latest.then(numbers, spans_of(self.profile), now_s)
+            elif is_read and (inputs := self._parse(report)) is not None:
                 self._report, self.heard_s = report, now_s
                 if words := self.profile.words:
                     turn = max(self.latest.values(), default=0) + 1
@@ -53,4 +60,6 @@ def analog_places(profile: Profile, samples: list[Sample]) -> list[Place]:
 
 
 def place_name(place: Place | None, profile: Profile) -> str:
+    if profile.protocol == "numbers":
+        return f"number {place}"
     return place if isinstance(place, str) else f"{'field' if profile.link == 'serial' else 'byte'} {place}"

@@ -20,7 +20,7 @@ from bridge.calibrating.overlay import (
 )
 from bridge.calibrating.prompts import lever_name
 from bridge.calibrating.sampler import place_name
-from bridge.calibrating.summary import describe_buttons, describe_counts, describe_lever
+from bridge.calibrating.summary import describe_buttons, describe_counts, describe_lever, describe_pace
 from bridge.controllers.notch_names import ROLES, Role
 from bridge.controllers.profile import Controls, Profile
 from bridge.errors import UserError
@@ -76,6 +76,8 @@ class Store:
         stored = self._stored()
         after = replace(after, **settings_of(self.shipped, [*stored, change]))
         remarks = [line for role in change.levers() for line in describe_lever(after, role)]
+        if change.heartbeat_ms is not None:
+            remarks.append(describe_pace(after))
         if change.buttons:
             remarks += ["Learned:", *describe_buttons(after, list(change.buttons))]
         if change.brake_notches:
@@ -122,7 +124,7 @@ class Store:
             if role not in own.levers():
                 return False
             kept = replace(own, **{role: None}, valve=own.valve and role != "brake")
-        if kept == Controls():
+        if replace(kept, heartbeat_ms=None) == Controls():
             self.path.unlink()
         else:
             self._write(kept)

@@ -15,10 +15,23 @@ def analog_levers(profile: Profile) -> dict[Role, Lever]:
     return {role: lever for role, lever in profile.levers().items() if not lever.codes}
 
 
+def takes_analog_levers(profile: Profile) -> bool:
+    """A board that prints plain numbers has none until they are calibrated."""
+    return profile.protocol == "numbers" or bool(analog_levers(profile))
+
+
+def describe_pace(profile: Profile) -> str:
+    if profile.heartbeat_ms:
+        return f"Silence for {profile.heartbeat_ms} ms applies the emergency brake."
+    return "The board prints only on a change, so a hung one goes unnoticed. Printing all the time is safer."
+
+
 def describe_lever(profile: Profile, role: Role) -> list[str]:
     lever, notches = profile.levers()[role], profile.notches(USUAL_NOTCHES)
     positions, edges, _, _ = bands(role, lever, notches)
     title = f"{lever_name(role).capitalize()} on {place_name(lever.at, profile)}"
+    if lever.span:
+        title += f" (which spans {lever.span[0]:g} to {lever.span[1]:g})"
     if lever.thresholds:
         title += f", thresholds {', '.join(f'{each:.4g}' for each in lever.thresholds)}"
         title += f" (of {FULL_SCALE} minus the reading)" if lever.reversed else ""

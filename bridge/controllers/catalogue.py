@@ -95,7 +95,7 @@ def _checked(profile: Profile, source: object) -> Profile:
                 raise ValueError(f"functions: there is no button '{button}'. {suggest(button, buttons)}")
             if profile.type != 0 and function in get_args(Step) and function != "emergency":
                 remedy = f"Choose from: {', '.join(get_args(CabFunction))}, emergency, quit, none."
-                raise ValueError(f"functions: '{function}' is only for a keyboard or a gamepad. {remedy}")
+                raise ValueError(f"functions: '{function}' is only for a profile with type = 0. {remedy}")
     except ValueError as error:
         raise UserError(f"{source}: {error}") from error
     return profile

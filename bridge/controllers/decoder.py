@@ -10,9 +10,10 @@ class Decoder:
     """The state of one controller, from the moment it connects."""
 
     has_power_lever = True
-    tells_whole_state = (
-        False  # each report has every button, so one that is down in the first is no new press
-    )
+    has_analog_brake = False
+    tells_whole_state = False  # each report has every button, so one down in the first is no new press
+    reads_back = False  # its board compares its levers with a display's line, which must show them
+    is_catching_up = False  # its handles are on their way to where the levers stand, and nobody moves them
     broken_lever = ""  # the role of a lever that reads outside its travel
     drifted_lever = ""  # the role of a lever that keeps resting off its calibrated marks
 

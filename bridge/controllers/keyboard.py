@@ -25,22 +25,39 @@ _NAMES = {b" ": "space", b"\r": "enter", b"\n": "enter"} | {
 KEY_NAMES = (*dict.fromkeys(_NAMES.values()), *ascii_lowercase, *digits, *punctuation)
 
 
+def key_name(key: bytes) -> str:
+    return _NAMES.get(key) or key.decode("ascii", "replace").lower()
+
+
+class KeySplitter:
+    """Over SSH or a serial console, an arrow key's bytes may come in two reads."""
+
+    def __init__(self) -> None:
+        self._unfinished, self._complete_s = b"", 0.0
+
+    def split(self, data: bytes) -> list[bytes]:
+        data = self._unfinished + data
+        self._unfinished = found[0] if (found := _UNFINISHED_SEQUENCE.search(data)) else b""
+        return _KEY.findall(data.removesuffix(self._unfinished))
+
+    def wait(self, now_s: float) -> None:
+        if not self._unfinished or now_s - self._complete_s > SEQUENCE_WAIT_S:
+            self._unfinished, self._complete_s = b"", now_s
+
+
 class KeyboardDecoder(SteppingDecoder):
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
         self._key = ""
         self._key_s = self._step_s = -inf
         self._emergency_pending = False
-        self._unfinished, self._complete_s = b"", 0.0
+        self._keys = KeySplitter()
 
     def split(self, data: bytes) -> Iterable[bytes]:
-        """Over SSH or a serial console, an arrow key's bytes may come in two reads."""
-        data = self._unfinished + data
-        self._unfinished = found[0] if (found := _UNFINISHED_SEQUENCE.search(data)) else b""
-        return _KEY.findall(data.removesuffix(self._unfinished))
+        return self._keys.split(data)
 
     def read(self, report: bytes, now_s: float) -> bool:
-        key = _NAMES.get(report) or report.decode("ascii", "replace").lower()
+        key = key_name(report)
         gap_s = now_s - self._key_s if key == self._key else inf
         if key != self._key:
             self._confirm_emergency()
@@ -63,8 +80,7 @@ class KeyboardDecoder(SteppingDecoder):
             self.handles, self._emergency_pending = self.after(self._key, fresh=True), False
 
     def wait(self, now_s: float) -> None:
-        if not self._unfinished or now_s - self._complete_s > SEQUENCE_WAIT_S:
-            self._unfinished, self._complete_s = b"", now_s
+        self._keys.wait(now_s)
         if self.handles.buttons and now_s - self._key_s > AUTO_REPEAT_S[1]:
             self._confirm_emergency()
             self.handles = self.handles._replace(buttons=())

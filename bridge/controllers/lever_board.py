@@ -86,8 +86,10 @@ class LeverBoardDecoder(ReportDecoder):
             self.has_power_lever = True
             if counts.power:
                 self.notches = replace(self.notches, power=counts.power, dynamic=counts.dynamic)
-        if "brake" in cams and counts.brake:
-            self.notches = replace(self.notches, brake=counts.brake)
+        if "brake" in cams:
+            self.has_analog_brake = False
+            if counts.brake:
+                self.notches = replace(self.notches, brake=counts.brake)
         if unplugged:
             self.broken_lever = unplugged[-1]
         power, brake, reverser, held = self.handles

@@ -1,7 +1,9 @@
 """What a controller's profile holds. docs/controllers.md explains each key."""
 
+import re
 from itertools import pairwise
-from typing import Annotated, Literal
+from math import isfinite
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
@@ -12,8 +14,10 @@ from bridge.wire import Baud
 
 # Every analog reading is put on a byte's scale, with fractions where the device resolves more.
 Reading = Annotated[float, Meta(ge=0, le=256)]
-# The index of a byte or a `$L` field; or an evdev axis or key by code, or a button by its number.
-Place = Annotated[int, Meta(ge=0, le=63)] | Annotated[str, Meta(pattern=r"^(axis|key|button)(0|[1-9]\d*)\Z")]
+# Where an input is: the index of a byte or a `$L` field, or a name of one of these two forms.
+Place = Annotated[int, Meta(ge=0, le=63)] | str
+_EVDEV_PLACE = re.compile(r"(axis|key|button)(0|[1-9]\d*)")
+_PRINTED_PLACE = re.compile(r"[1-9]\d* of [1-9]\d*( after .+)?")
 Byte = Annotated[int, Meta(ge=0, le=255)]
 ButtonNumber = Annotated[int, Meta(ge=0, le=127)]
 MAX_NOTCHES = 31
@@ -34,10 +38,12 @@ Step = Literal[
 ]
 Function = Literal[CabFunction, Step, "quit", "none"]
 LinkKind = Literal["hid", "usb", "evdev", "serial", "terminal"]
+_LINKS_OF_PROTOCOL = {"report": ("hid", "usb", "evdev", "terminal"), "bve-keys": ("evdev", "terminal")}
 
 THRESHOLD_BRAKE_NOTCHES = 6
 # A Ryojohen's time between reports. Calibration samples once a tick, so it cannot measure much less.
 SHORTEST_NOISE_MS = 20
+_SHORTEST_HEARTBEAT_MS = 20
 _DYNAMIC_NOTCHES = 8
 
 
@@ -68,6 +74,7 @@ class Hat(Table, frozen=True, kw_only=True):
 class Lever(Table, frozen=True, kw_only=True):
     at: Place | None = None
     invalid: Byte | None = None  # this value means that the whole report is to be dropped
+    span: tuple[float, float] | None = None  # the printed numbers that stand for readings 0 and 256
 
     # A notched lever has codes, read at `at` or summed from contacts that weigh 1, 2, 4...
     codes: dict[str, Byte] = {}
@@ -102,7 +109,9 @@ class Lever(Table, frozen=True, kw_only=True):
             )
         if sum(map(bool, (self.codes, self.thresholds, self.marks, self.equal_bands))) > 1:
             raise ValueError("give only one of codes, thresholds, marks and equal_bands.")
-        for key in ("thresholds", "equal_bands", "travel"):
+        if not all(map(isfinite, self.span or ())):
+            raise ValueError("span must be two plain numbers, as in [0, 1024].")
+        for key in ("thresholds", "equal_bands", "travel", "span"):
             values = getattr(self, key) or ()
             if any(low >= high for low, high in pairwise(values)):
                 listed = ", ".join(f"{value:g}" for value in values)
@@ -130,8 +139,11 @@ class Controls(Table, frozen=True, kw_only=True):
     power_notches: NotchCount | None = None
     brake_notches: NotchCount | None = None
     valve: bool = False
+    heartbeat_ms: Annotated[int, Meta(ge=0, le=60_000)] | None = None  # 0 where silence means nothing
 
     def __post_init__(self) -> None:
+        if 0 < (self.heartbeat_ms or 0) < _SHORTEST_HEARTBEAT_MS:
+            raise ValueError(f"heartbeat_ms is too short. Write at least {_SHORTEST_HEARTBEAT_MS}.")
         if self.handle and (self.power or self.brake):
             raise ValueError("give either a combined handle, or power and brake levers.")
         for role, lever in self.levers().items():
@@ -146,12 +158,14 @@ class Controls(Table, frozen=True, kw_only=True):
 class Words(Table, frozen=True, kw_only=True):
     """A serial controller's vocabulary: each word, and the position or button that it announces."""
 
-    handle: dict[str, str]
+    handle: dict[str, str] = {}
     reverser: dict[str, str] = {}
     press: dict[str, str] = {}
     release: dict[str, str] = {}
 
     def __post_init__(self) -> None:
+        if not (self.handle or self.reverser or self.press):
+            raise ValueError("there are no words. Give a handle, reverser or press table.")
         check_names("handle", self.handle.values())
         check_names("reverser", self.reverser.values())
 
@@ -172,10 +186,9 @@ class Profile(Controls, frozen=True, kw_only=True):
     checked_against: str = "nothing"
     type: Literal[0, 2, 3, 4]
     link: LinkKind
-    protocol: Literal["report", "words", "levers", "bids"] = "report"
+    protocol: Literal["report", "words", "levers", "bids", "numbers", "bve-keys"] = "report"
     ids: tuple[UsbId, ...] = ()
     baud: Baud = 115200
-    heartbeat_ms: Annotated[int, Meta(ge=20, le=60_000)] | None = None
     settle_ms: Annotated[int, Meta(ge=0, le=500)] = 0
     calibration: Literal["default", "ryojohen", "raildriver"] = "default"
     output: Literal["shinkansen", "mascon-pro", "mtc", "raildriver"] | None = None
@@ -191,19 +204,35 @@ class Profile(Controls, frozen=True, kw_only=True):
         super().__post_init__()
         if (self.protocol == "words") != (self.words is not None):
             raise ValueError('protocol = "words" and a [words] table go together. Give both or neither.')
-        if (self.protocol == "report") == (self.link == "serial"):
+        if self.link not in _LINKS_OF_PROTOCOL.get(self.protocol, ("serial",)):
             raise ValueError(f'protocol "{self.protocol}" does not run over link "{self.link}". Change one.')
         if self.fewest_notches and not self.words:
             raise ValueError('fewest_notches is only for protocol = "words". Remove it.')
+        if self.words and self.steps_handles and (self.words.handle or self.words.reverser):
+            raise ValueError("words either name positions or step the handles. Keep one of the two.")
         for role, lever in self.levers().items():
             if missing := set(lever.contacts) - set(self.buttons):
                 raise ValueError(f"{role} has the contact '{min(missing)}'. Add it under [buttons].")
             if (lever.at is None) == (not lever.contacts) or (lever.contacts and not lever.codes):
                 raise ValueError(f"{role} needs either `at`, or `contacts` with `codes`.")
         for place in self.places():
-            if isinstance(place, str) != (self.link == "evdev"):
-                wanted = 'a name such as "axis0"' if self.link == "evdev" else "a number"
-                raise ValueError(f"at = {place!r} does not suit link '{self.link}'. Write {wanted}.")
+            self._check_place(place)
+
+    def _check_place(self, place: Place) -> None:
+        if self.protocol == "numbers":
+            suits, wanted = bool(_PRINTED_PLACE.fullmatch(str(place))), '"2 of 3", or "2 of 3 after Levers"'
+        elif self.link == "evdev":
+            suits, wanted = bool(_EVDEV_PLACE.fullmatch(str(place))), 'a name such as "axis0"'
+        else:
+            suits, wanted = isinstance(place, int), "a number"
+        if not suits:
+            raise ValueError(f"at = {place!r} does not suit link '{self.link}'. Write {wanted}.")
+
+    @property
+    def steps_handles(self) -> bool:
+        """Whether buttons move its handles. Emergency alone may be a stop button."""
+        steps = set(get_args(Step)) - {"emergency"}
+        return self.type == 0 and not steps.isdisjoint(self.functions.values())
 
     def places(self) -> list[int | str]:
         parts: list[Lever | Switch | Hat | None] = [*self.levers().values(), *self.buttons.values(), self.hat]

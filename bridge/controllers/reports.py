@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bridge.controllers.decoder import Decoder
-from bridge.controllers.inputs import Buttons, parser
+from bridge.controllers.inputs import Buttons, Inputs, parser
 from bridge.controllers.notched import NotchedLever
 from bridge.controllers.profile import Profile
 from bridge.controllers.quantizer import Quantizer
@@ -31,6 +31,7 @@ class ReportDecoder(Decoder):
         self._contacts = {name for lever in levers.values() for name in lever.contacts}
         self._power = profile.power or profile.handle
         self.has_power_lever = self._power is not None
+        self.has_analog_brake = any(lever and lever.has_curve for lever in (profile.brake, profile.handle))
 
     def fit(self, train: Notches) -> None:
         before = self.notches
@@ -50,6 +51,10 @@ class ReportDecoder(Decoder):
         for place, value in self._invalid:
             if inputs[place] == value:
                 return False
+        self._take(inputs, now_s)
+        return True
+
+    def _take(self, inputs: Inputs, now_s: float) -> None:
         closed = self._buttons.closed(inputs)
         for lever, place, contacts in self._sources:
             if contacts:
@@ -61,7 +66,6 @@ class ReportDecoder(Decoder):
         if self._contacts:
             closed = tuple(name for name in closed if name not in self._contacts)
         self._gather(closed)
-        return True
 
     def wait(self, now_s: float) -> None:
         self.drifted_lever = ""

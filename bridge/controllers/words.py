@@ -6,14 +6,19 @@ from functools import lru_cache
 from bridge.controllers.decoder import Decoder
 from bridge.controllers.notch_names import position
 from bridge.controllers.profile import Profile, Words
+from bridge.controllers.stepping import SteppingDecoder
 from bridge.handles import Handles, Notches, combined
 from bridge.wire import LineSplitter
+
+# Spaces, and what a port picks up while a board starts.
+_NO_PART_OF_A_WORD = bytes([*range(0x21), *range(0x7F, 0x100)])
 
 
 class WordDecoder(Decoder):
     def __init__(self, profile: Profile, words: Words, train: Notches) -> None:
         super().__init__(profile, train)
         self._lines = LineSplitter()
+        self.has_power_lever = bool(words.handle)
         # A unit that is set to fewer brake notches sends the next word along for emergency.
         beyond = {f"B{notch}" for notch in range(self.notches.emergency, 100)}
         self._handle = {
@@ -53,3 +58,34 @@ class WordDecoder(Decoder):
         else:
             return None
         return Handles(power, brake, reverser, buttons)
+
+
+class WordStepper(SteppingDecoder):
+    """Each word is one press of a button. A button that has no word for its release lets go by itself."""
+
+    def __init__(self, profile: Profile, words: Words, train: Notches) -> None:
+        super().__init__(profile, train)
+        self._lines = LineSplitter()
+        self._press = {word.encode(): button for word, button in words.press.items()}
+        self._release = {word.encode(): button for word, button in words.release.items()}
+
+    def split(self, data: bytes) -> Iterable[bytes]:
+        return self._lines.split(data)
+
+    def read(self, report: bytes, now_s: float) -> bool:
+        # The whole line must be the word, or a sketch's "Starting Up" would be a step.
+        word = (
+            report if report in self._press or report in self._release else report.strip(_NO_PART_OF_A_WORD)
+        )
+        held = self.handles.buttons
+        if button := self._press.get(word):
+            held = tuple(dict.fromkeys((*held, button)))
+            self.handles = self.after(button, fresh=True)._replace(buttons=held)
+        elif button := self._release.get(word):
+            self.handles = self.handles._replace(buttons=tuple(name for name in held if name != button))
+        return button is not None
+
+    def wait(self, now_s: float) -> None:
+        if held := self.handles.buttons:
+            still_held = tuple(name for name in held if name in self._release.values())
+            self.handles = self.handles._replace(buttons=still_held)

@@ -17,14 +17,17 @@ from bridge.displays.display import Display
 from bridge.errors import UserError, printable
 from bridge.frame import CabFrame
 from bridge.handles import Handles
+from bridge.holds import Mismatch
 from bridge.links.discovery import node_at
 from bridge.links.link import Link
 from bridge.links.opening import Opened, explain, open_link
 from bridge.links.outbox import Outbox
+from bridge.links.port_watch import PortWatch
 from bridge.links.pump import Pump
 from bridge.links.wiring import Wanted
 from bridge.loop import Loop
 from bridge.units import TICK_S
+from bridge.views.mismatches import mismatch_text
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +51,7 @@ class Listener(Protocol):
     def disconnect(self, name: str, why: str) -> None: ...
 
     def miss(self, name: str, why: str) -> None:
-        """The latest reason why a controller is not there."""
+        """The latest reason why a controller is not there. Empty once a muted one counts again."""
 
 
 def _why_not_open(error: Exception, kind: LinkKind, path: str) -> str:
@@ -70,6 +73,13 @@ class Connection:
         self._frame: CabFrame | None = None
         self._newest_move = b""
         self._behind = False
+        self._watch: PortWatch | None = None
+        self.has_failed = False  # the latest attempt to open it did
+        self.is_muted = False  # its input is thrown away
+
+    @property
+    def mismatch(self) -> Mismatch | None:
+        return self._watch.mismatch if self._watch else None
 
     def _set_state(self, state: str, level: int = logging.WARNING) -> None:
         state = printable(state)  # it may hold a path that is not UTF-8
@@ -88,6 +98,23 @@ class Connection:
             self._opener = Thread(target=lambda: self._loop.call_from_thread(self._open(node)), daemon=True)
             self._opener.start()
 
+    def check_port(self, now_s: float) -> None:
+        """Called on every tick, to learn whether what arrives is what the port was named as."""
+        if self._watch is None or self.link is None:
+            return
+        before = self._watch.mismatch
+        if question := self._watch.tick(now_s):
+            with suppress(OSError):
+                (self._screen[1] if self._screen else Outbox(self.link)).send(question, now_s)
+        if (mismatch := self._watch.mismatch) and mismatch != before:
+            log.warning("%s", mismatch_text(mismatch))
+
+    def mute(self, why: str) -> None:
+        """Throws its input away until `why` is empty."""
+        if self.link and self.is_muted != bool(why):
+            self.is_muted = bool(why)
+            self._listener.miss(self.name, why)
+
     def _open(self, node: Node | None) -> Callable[[], None]:
         """The part that may block. Returns the rest, for the loop's own thread."""
         wanted = self.wanted
@@ -97,7 +124,7 @@ class Connection:
                 node_at(wanted.link, path) if path and wanted.profile else Node(wanted.link, path)
             )
             profile = wanted.profile and with_pad_layout(calibrated(wanted.profile, found.identity), found)
-            opened = open_link(wanted.link, path, wanted.baud)
+            opened = open_link(wanted.link, path, wanted.baud, wanted.types_keys)
         except Exception as error:  # a device that goes while it opens makes libraries raise all sorts
             why = _why_not_open(error, wanted.link, path)
             return lambda: self._failed(why)
@@ -105,13 +132,16 @@ class Connection:
 
     def _failed(self, why: str) -> None:
         self._opener, self._retry_s = None, max(self._retry_s, self._loop.now_s() + RETRY_S)
+        self.has_failed = True
         self._set_state(why)
         if self.wanted.profile:
             self._listener.miss(self.name, self.state)
 
     def _attach(self, opened: Opened, node: Node, profile: Profile | None) -> None:
         now_s, wanted = self._loop.now_s(), self.wanted
-        self._opener, self.link = None, opened.link
+        self._opener, self.link, self.has_failed = None, opened.link, False
+        if wanted.link == "serial":
+            self._watch = PortWatch(self.name, node.path, wanted.baud, profile, wanted.display, now_s)
         self._loop.watch(opened.link.fileno(), self._read)
         self._set_state(f"connected on {node.path}" if node.path else "connected", logging.INFO)
         if wanted.display:
@@ -130,7 +160,7 @@ class Connection:
         now_s = self._loop.now_s()
         try:
             for data in self.link.read():
-                if self.wanted.profile:
+                if self.wanted.profile and not self.is_muted:
                     self._listener.feed(self.name, data, now_s)
                 if (
                     self._screen
@@ -138,6 +168,8 @@ class Connection:
                     and (reply := self._screen[0].receive(data, self._frame, now_s))
                 ):
                     self._screen[1].send(reply, now_s)
+                if self._watch:
+                    self._watch.hear(data, now_s)
                 self._bytes_read += len(data)
         except OSError:
             self._drop("unplugged")
@@ -154,7 +186,7 @@ class Connection:
             return
         self._loop.forget(self.link.fileno())
         self.link.close()
-        self.link = self._screen = None
+        self.link = self._screen = self._watch = None
         self._newest_move, self._retry_s = b"", max(self._retry_s, self._loop.now_s() + rest_s)
         if self.wanted.profile:
             self._listener.disconnect(self.name, why)

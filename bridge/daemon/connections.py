@@ -9,6 +9,7 @@ from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.matching import Node, best_profile, is_mascon, nodes_for, sharing_profiles
 from bridge.daemon.connection import Connection, Listener
 from bridge.errors import printable
+from bridge.holds import Mismatch
 from bridge.links.discovery import HotPlug, scan
 from bridge.links.wiring import MAX_PORTS, Wanted
 from bridge.loop import Loop
@@ -37,11 +38,19 @@ class Connections:
         self._scanning = self._changed = False
         self._mentioned: set[str] = set()
         self._named_paths = [wanted.path for wanted in ports if wanted.path]
+        # The displays whose boards may be keyboards too, by path, unless the terminal is to take those keys.
+        self._keyboard_models = {
+            wanted.path: catalogue.get(wanted.display.keyboard)
+            for wanted in ports
+            if wanted.display and wanted.display.keyboard
+            if not any(each.types_keys and each.link == "terminal" for each in ports)
+        }
+        self._keyboards: dict[str, Connection] = {}
         for wanted in ports:
             connection = self._add(wanted)
             if wanted.profile:
                 listener.miss(connection.name, connection.state)
-        if discover or any(self._findable()):
+        if discover or self._keyboard_models or any(self._findable()):
             self._hot_plug = HotPlug()
             loop.watch(self._hot_plug.fileno(), self._on_hot_plug)
             self._changed = True
@@ -70,6 +79,20 @@ class Connections:
             # Until the scan is in, a node's number may have passed to some other device.
             if connection.link is None and not (connection.node and self._scanning):
                 connection.keep_open(now_s)
+            connection.check_port(now_s)
+        self._guard_terminal()
+
+    def _guard_terminal(self) -> None:
+        """A board's keyboard that we could not take types into our terminal, where its reverser is power."""
+        loose = next(
+            (each for each in self.all if each.has_failed and each.node and each.wanted.types_keys), None
+        )
+        for connection in self.all:
+            if connection.wanted.link == "terminal":
+                connection.mute(f"off while {loose.name} can type here: {loose.state}" if loose else "")
+
+    def mismatches(self) -> tuple[Mismatch, ...]:
+        return tuple(each.mismatch for each in self.all if each.mismatch)
 
     def _scan(self) -> None:
         try:
@@ -77,32 +100,43 @@ class Connections:
         except Exception:  # pyudev raises its own errors for a device that goes in the middle of a scan
             self._loop.call_from_thread(self._scan_again)
             return
-        named = {os.path.realpath(path) for path in self._named_paths}
+        named = {path: os.path.realpath(path) for path in self._named_paths}
         self._loop.call_from_thread(lambda: self._assign(nodes, named))
 
     def _scan_again(self) -> None:
         self._scanning, self._changed = False, True
 
-    def _assign(self, nodes: list[Node], named: set[str]) -> None:
+    def _assign(self, nodes: list[Node], named: dict[str, str]) -> None:
         """A controller that comes back takes its model's free place, and with it the fault to be cleared."""
         self._scanning = False
         for connection in self._findable():
             if connection.node not in nodes:
                 connection.node = None
-        taken = named | {each.node.path for each in self.all if each.node}
+        taken = {*named.values()} | {each.node.path for each in self.all if each.node}
         free = [node for node in nodes if node.path not in taken]
         # A model with IDs chooses before one that would take any joystick.
         for connection in sorted(self._findable(), key=_takes_any_joystick):
-            if connection.node is None and (profile := connection.wanted.profile):
+            profile = connection.wanted.profile
+            if profile and connection.node is None and connection not in self._keyboards.values():
                 fitting = [node for node in nodes_for(profile, nodes, self._profiles) if node in free]
                 if self._discover:
                     fitting = [node for node in fitting if best_profile(node, self._profiles) is profile]
                 if fitting:
                     connection.node = fitting[0]
                     free.remove(fitting[0])
+        for path in self._keyboard_models:
+            boards = {node.device for node in nodes if node.path == named[path]}
+            if keyboard := next((node for node in free if node.is_keyboard and node.device in boards), None):
+                self._adopt_keyboard(path, keyboard)
+                free.remove(keyboard)
         if self._discover:
             self._claim(free)
         self.keep_open(self._loop.now_s())
+
+    def _adopt_keyboard(self, display_path: str, node: Node) -> None:
+        if display_path not in self._keyboards:
+            self._keyboards[display_path] = self._add(Wanted(profile=self._keyboard_models[display_path]))
+        self._keyboards[display_path].node = node
 
     def _claim(self, free: list[Node]) -> None:
         for node in free:

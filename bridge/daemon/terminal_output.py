@@ -33,7 +33,8 @@ class TerminalOutput(Output):
             )
             for each in self._connections.all
         ]
-        profiles = (each.wanted.profile for each in self._connections.all if each.wanted.link == "terminal")
+        terminals = (each for each in self._connections.all if each.wanted.link == "terminal")
+        profiles = (each.wanted.profile for each in terminals if not each.is_muted)
         keys = next((profile.functions for profile in profiles if profile), {})
         # The cab has places of its own for the notices and the devices' states.
         others = [each for each in self._logbook.recent if each.name not in _SHOWN_ELSEWHERE]

@@ -21,6 +21,8 @@ class DisplayKind(NamedTuple):
     usual_baud: int
     start: Callable[[float], Display]  # given the time at which the port opened
     controller: str | None = None  # the model that such a board always is as well
+    keyboard: str = ""  # the model that reads such a board's keys, if it types any
+    binary_ending: bytes = b""  # ends each reply of a board that answers in something other than text
 
 
 class _Kinds(dict[str, DisplayKind]):
@@ -37,7 +39,9 @@ class _Kinds(dict[str, DisplayKind]):
 
 
 def _of_template(template: TemplateSettings) -> DisplayKind:
-    return DisplayKind(template.baud, partial(TemplateDisplay, template))
+    ending = b"" if template.terminator.isascii() else template.terminator.encode("latin-1")
+    start = partial(TemplateDisplay, template)
+    return DisplayKind(template.baud, start, keyboard=template.keyboard, binary_ending=ending)
 
 
 def display_kinds(bids: BidsSettings | None, template: TemplateSettings | None) -> dict[str, DisplayKind]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from bridge.controllers.bve_keys import counted
 from bridge.errors import suggest
 from bridge.frame import LAMP_BITS, CabFrame, Lamp
 
@@ -26,6 +27,17 @@ def _speed_percent(frame: CabFrame) -> float | None:
     return frame.speed_kmh and min(100 * abs(frame.speed_kmh) / frame.train.top_speed_kmh, 100)
 
 
+def _read_back(frame: CabFrame) -> tuple[int | None, int | None]:
+    """The brake and the reverser for a board that types keys until its line agrees with its levers.
+
+    Shown the train's, it would type against the ATC or another controller, and lose its count.
+    """
+    for each in frame.controllers:
+        if each.reads_back and each.notches and not each.absence:
+            return counted(each.brake, each.reverser, each.notches)
+    return frame.brake, frame.reverser
+
+
 READINGS: dict[str, Reading] = {
     "speed": lambda frame: frame.speed_kmh and abs(frame.speed_kmh),
     "speed_percent": _speed_percent,
@@ -40,6 +52,8 @@ READINGS: dict[str, Reading] = {
     "power": lambda frame: frame.power,
     "brake": lambda frame: frame.brake,
     "reverser": lambda frame: frame.reverser,
+    "own_brake": lambda frame: _read_back(frame)[0],
+    "own_reverser": lambda frame: _read_back(frame)[1],
     "cylinder": lambda frame: frame.cylinder_kpa,
     "pipe": lambda frame: frame.pipe_kpa,
     "reservoir": lambda frame: frame.reservoir_kpa if frame.game else MAIN_RESERVOIR_KPA,
@@ -79,6 +93,7 @@ def blank_frame(last: CabFrame) -> CabFrame:
     """What a board with no timeout of its own is left showing, in place of a believable speed."""
     return CabFrame(
         train=last.train,
+        controllers=last.controllers,
         clock_s=0,
         position_m=0,
         speed_kmh=0,

@@ -37,6 +37,7 @@ class TemplateSettings(Table, frozen=True, kw_only=True):
     terminator: Annotated[str, Meta(max_length=8)] = "\n"
     baud: Baud = 115200
     interval_ms: Annotated[int, Meta(ge=0, le=60_000)] = 20
+    keyboard: str = ""  # the controller model that reads the board's keys, if it is a USB keyboard too
 
     def __post_init__(self) -> None:
         text = "".join(self.lines)

@@ -13,12 +13,15 @@ REFRESH_S = 0.1
 class EventDevice:
     """A snapshot reads `axis0=127.5 key304 button1`. The joystick interface's dead zone is never applied."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, exclusive: bool = False) -> None:
+        """No other program, nor the console, gets the events of an `exclusive` one."""
         try:
             self._device = InputDevice(path)
         except UnicodeDecodeError as error:
             raise OSError(errno.EILSEQ, "its name is not UTF-8") from error
         try:
+            if exclusive:
+                self._device.grab()
             capabilities = self._device.capabilities(absinfo=False)
             buttons = sorted(code for code in capabilities.get(ecodes.EV_KEY, ()) if code >= ecodes.BTN_MISC)
             self._numbers = {code: number for number, code in enumerate(buttons, 1)}

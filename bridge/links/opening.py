@@ -15,7 +15,8 @@ class Opened(NamedTuple):
     remembered: bytes = b""  # a state that the kernel kept, and that the device may since have left
 
 
-def open_link(kind: LinkKind, path: str, baud: int) -> Opened:
+def open_link(kind: LinkKind, path: str, baud: int, is_keyboard: bool = False) -> Opened:
+    """A board that is a keyboard is taken for ourselves alone, or it would type into the focused window."""
     if kind == "serial":
         from bridge.links.serial_port import SerialPort
 
@@ -31,7 +32,7 @@ def open_link(kind: LinkKind, path: str, baud: int) -> Opened:
     if kind == "evdev":
         from bridge.links.events import EventDevice
 
-        device = EventDevice(path)
+        device = EventDevice(path, exclusive=is_keyboard)
         return (
             Opened(device, [device.snapshot()])
             if device.has_spoken

@@ -27,6 +27,10 @@ class Wanted:
     def link(self) -> LinkKind:
         return self.profile.link if self.profile else "serial"
 
+    @property
+    def types_keys(self) -> bool:
+        return self.profile is not None and self.profile.protocol == "bve-keys"
+
 
 def _split_baud(spec: str, option: str) -> tuple[str, int]:
     rest, at, baud = spec.rpartition("@")

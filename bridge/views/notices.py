@@ -2,9 +2,11 @@
 
 from bridge.frame import CabFrame
 from bridge.handles import brake_label, power_label
-from bridge.holds import ADVICE, ControllerState, Hold, Reason
+from bridge.holds import ADVICE, ControllerState, Hold, Mismatch, Reason
+from bridge.views.mismatches import mismatch_text
 
 KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+MOST_MISMATCHES = 2  # enough for two swapped ports. The log has every one
 _RELEASING = ("brake_off", "brake_down", "toward_power")
 
 
@@ -79,13 +81,31 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
             return f"The reverser of {name} is in neutral. {_sentence(step)}"
 
 
+def _is_explained_by(mismatch: Mismatch, hold: Hold) -> bool:
+    """Whether the train waits for a controller that cannot be understood, however it is moved."""
+    if hold.reason in (Reason.LOST, Reason.UNREPORTED):
+        return hold.controller == mismatch.controller
+    return bool(mismatch.controller) and hold.reason in (Reason.UNTOUCHED, Reason.NO_BRAKE_HANDLE)
+
+
 def notice(frame: CabFrame) -> str:
-    if (hold := frame.hold) is None:
-        return ""
-    if hold.reason in ADVICE and frame.pacing and frame.speed_kmh:
+    """The reason comes first, and then the ports that make no sense."""
+    hold = frame.hold
+    if (hold is None or hold.reason in ADVICE) and frame.pacing and frame.speed_kmh:
         return ""  # screens show the pace cue in the same place, and that cannot wait
+    causes = [each for each in frame.mismatches if hold and _is_explained_by(each, hold)]
+    ports = [*causes, *(each for each in frame.mismatches if each not in causes)][:MOST_MISMATCHES]
+    reason = _braked(frame) if causes else _of_hold(frame, hold) if hold else ""
+    return ". ".join(filter(None, (reason, *map(mismatch_text, ports))))
+
+
+def _braked(frame: CabFrame) -> str:
+    return "Emergency brake" if frame.fault else "Braked"
+
+
+def _of_hold(frame: CabFrame, hold: Hold) -> str:
     if concerned := next((each for each in frame.controllers if each.name == hold.controller), None):
-        return _of_controller(hold, concerned, "Emergency brake" if frame.fault else "Braked")
+        return _of_controller(hold, concerned, _braked(frame))
     present = [each for each in frame.controllers if not each.absence]
     match hold.reason:
         case Reason.PARTED | Reason.JACKKNIFED:

@@ -6,6 +6,7 @@ Power is 1, 0 or -1 (dynamic brake), and a brake is a notch of eight, or 9 for e
 from collections.abc import Callable
 from typing import NamedTuple
 
+from bridge.controllers.profile import Profile, Words
 from tests.controllers.published import REPORTS, TAITO_BRAKE, TAITO_POWER
 from tests.rig import sealed
 
@@ -45,6 +46,12 @@ def _levers(power=None, brake=None):
     return sealed(f"L,{'' if power is None else 1000 * power},{brake_field},,0")
 
 
+def _numbers(power, brake):
+    """The line break before it ends the line that a port opens in. A broken wire reads beyond the travel."""
+    brake_number = {0: 0, 1: 800, 8: 3200, 9: 4000, BROKEN: 9999}[brake]
+    return b"\nLevers %d %d 7\r\n" % (4000 * power, brake_number)
+
+
 def _raildriver(power, brake, reverser):
     codes = (
         {1: 67, 0: 115, -1: 221}[reverser],
@@ -72,19 +79,25 @@ LEVERED = {
     "levers": Kind("levers", (("power", "brake"),), _levers),
     "brake board": Kind("levers", (("brake",),), _levers),
     "power board": Kind("levers", (("power",),), _levers),
+    "numbers": Kind("numbers", (("power", "brake"),), _numbers),
     "raildriver": Kind("raildriver", ALL_THREE, _raildriver, has_dynamic=True),
     "kato": Kind("kato-ec1", ALL_THREE, _kato, True),
 }
+_STEPS = ("power_up", "power_down", "power_off", "brake_up", "brake_down", "reverser_back", "emergency")
+# A home-made board that prints a word for each step.
+ENCODER = Profile(
+    model="encoder",
+    title="Encoder",
+    type=0,
+    link="serial",
+    protocol="words",
+    words=Words(press={step: step for step in _STEPS}),
+    functions={step: step for step in _STEPS},
+)
 # The reports that make one press of each step.
 STEPPED = {
-    "keyboard": {
-        step: [key.encode()]
-        for step, key in zip(
-            ("power_up", "power_down", "power_off", "brake_up", "brake_down", "reverser_back", "emergency"),
-            "zas.,v/",
-            strict=True,
-        )
-    },
+    "keyboard": {step: [key.encode()] for step, key in zip(_STEPS, "zas.,v/", strict=True)},
+    "encoder": {step: [f"{step}\r\n".encode()] for step in _STEPS},
     "gamepad": {
         step: [f"key{code}".encode(), b""]
         for step, code in zip(

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bridge.frame import Pacing
+from bridge.holds import Arrival, Mismatch
 from bridge.views.notices import notice as notice_of
 from tests.bench import Bench
 from tests.rig import sealed
@@ -110,3 +111,55 @@ def test_advice_gives_way_to_every_reason_and_on_the_move_to_the_pace_cue():
     assert (frame.power, notice_of(frame)) == (5, COUNTS_UNKNOWN)
     paced = replace(frame, pacing=Pacing("coast", "Halt", 3))
     assert (notice_of(paced), notice_of(replace(paced, speed_kmh=0))) == ("", COUNTS_UNKNOWN)
+
+
+def test_a_cam_brake_is_not_sent_to_calibrate():
+    bench = Bench()
+    send = bench.plug("levers")
+    send(sealed("M,=0,=2,,0,4,7,0") + sealed("M,=1,=2,,0,4,7,0"))
+    bench.tick()
+    assert bench.says.notice == "The brake of levers is at B2. Release it"
+
+
+def test_a_lever_board_is_offered_only_the_switches_that_it_has_shown():
+    bench, rest = Bench(), sealed("M,=0,=2,,0,4,7,0")
+    send, keys = bench.plug("levers"), bench.plug("keyboard")
+    send(rest)
+    keys(b"p")
+    bench.tick()
+    assert bench.says.notice == "Paused. To go on, press p on keyboard"
+    for _ in range(2):
+        send(sealed("M,=0,=2,,0,4,7,0,pause") + rest)
+        bench.tick()
+    assert bench.says.notice == "Paused. To go on, press PAUSE_SWITCH on levers"
+
+
+SWAPPED = Mismatch("levers", "/dev/a", 115200, Arrival.DASHBOARD, "Speedo")
+SWAPPED_TEXT = 'levers: /dev/a is the dashboard board "Speedo". Swap the ports, or use --display PORT'
+OTHER = Mismatch("", "/dev/b", 115200, Arrival.LEVERS, "")
+OTHER_TEXT = "display: /dev/b is the lever board. Swap the ports, or use --controller levers:PORT"
+
+
+def test_a_port_that_makes_no_sense_is_the_reason_where_moving_its_handle_would_not_help():
+    bench = Bench()
+    send = bench.plug("levers")
+    both = replace(bench.tick(), mismatches=(OTHER, SWAPPED))
+    assert notice_of(both) == f"Braked. {SWAPPED_TEXT}. {OTHER_TEXT}"
+    send(sealed("L,0,0,,0"))
+    bench.run(0.1)
+    bench.desk.disconnect("levers", "unplugged")
+    bench.plug("levers")  # and the ports have changed places
+    assert notice_of(replace(bench.tick(), mismatches=(SWAPPED,))) == f"Emergency brake. {SWAPPED_TEXT}"
+
+
+def test_any_other_port_that_makes_no_sense_comes_after_the_reason():
+    bench = Bench()
+    send = bench.plug("bids")
+    send(b"TRS0\n")
+    free = replace(bench.run(0.1), mismatches=(OTHER,))
+    assert notice_of(free) == OTHER_TEXT
+    assert notice_of(replace(free, speed_kmh=50, pacing=Pacing("coast", "Halt", 3))) == ""
+    bench.desk.disconnect("bids", "unplugged")
+    assert notice_of(replace(bench.tick(), mismatches=(SWAPPED,))) == (
+        f"bids lost: unplugged. Emergency brake until it is back with power off. {SWAPPED_TEXT}"
+    )

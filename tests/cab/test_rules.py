@@ -12,15 +12,18 @@ import pytest
 
 from bridge.frame import Lamp
 from tests.bench import Bench, engine, profile
-from tests.cab.devices import ACKNOWLEDGE, BRAKES, BROKEN, LEVERED, STEPPED
+from tests.cab.devices import ACKNOWLEDGE, BRAKES, BROKEN, ENCODER, LEVERED, STEPPED
+from tests.controllers.published import ready_profile
 
 DESKS = int(os.environ.get("CABBRIDGE_DESKS", 150))
 ACTIONS_PER_DESK = 60
 SETTLING_TICKS = 8
 REDS = {"signals": [{"km": metres / 1000, "red": True} for metres in (0.3, 0.8, 2, 5)]}
 SCENARIOS = [engine(train, REDS, speed_kmh=2, braked=False).scenario for train in ("commuter", "freight")]
-PROFILES = {name: profile(kind.model) for name, kind in LEVERED.items()} | {
-    name: profile(name) for name in STEPPED
+PROFILES = {name: ready_profile(kind.model) for name, kind in LEVERED.items()} | {
+    "keyboard": profile("keyboard"),
+    "gamepad": profile("gamepad"),
+    "encoder": ENCODER,
 }
 
 
@@ -107,11 +110,11 @@ class Bystander:
         places["reverser"] = rng.choice([1, 1, 1, 0, -1])
         places = {lever: places[lever] for lever in rng.choice(kind.groups)}
         # An analog lever passes through the notches between, so one moves at a time.
-        if kind.model in ("levers", "raildriver") and known.fresh and not known.broken:
+        if kind.model in ("levers", "numbers", "raildriver") and known.fresh and not known.broken:
             lever = rng.choice(list(places))
             places = {each: known.at[each] for each in places} | {lever: places[lever]}
         self.send(known, report := kind.report(**places))
-        known.repeats, known.broken = report * (kind.model == "levers"), False
+        known.repeats, known.broken = report * (kind.model in ("levers", "numbers")), False
         brake_moved = "brake" in known.fresh and places.get("brake", known.at["brake"]) != known.at["brake"]
         self.note(known, places, brake_moved)
 

@@ -91,18 +91,20 @@ class LeverBoard(Board):
         super().__init__(link)
         os.set_blocking(self.fd, False)
         self.brake, self.spiky, self._deviation = BRAKE[0], spiky, deviation
-        self._stop = threading.Event()
+        self._rng, self._reports, self._stop = random.Random(2), 0, threading.Event()
         self._sender = threading.Thread(target=self._send_all)
         self._sender.start()
 
+    def line(self):
+        self._reports += 1
+        spike = self.spiky and self._reports % 50 == 0
+        reading = self._rng.uniform(0, 255) if spike else self.brake + self._rng.gauss(0, self._deviation)
+        return lever_line(0, reading, None)
+
     def _send_all(self):
-        rng, reports = random.Random(2), 0
         while not self._stop.wait(0.01):
-            reports += 1
-            spike = self.spiky and reports % 50 == 0
-            reading = rng.uniform(0, 255) if spike else self.brake + rng.gauss(0, self._deviation)
             with suppress(BlockingIOError):  # nobody is listening yet
-                self.send(lever_line(0, reading, None))
+                self.send(self.line())
 
     def unplug(self):
         self._stop.set()

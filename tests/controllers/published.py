@@ -1,5 +1,10 @@
 """Each controller's reports, typed from the published tables that docs/controllers.md credits."""
 
+from msgspec.structs import replace
+
+from bridge.calibrating.overlay import calibrated
+from bridge.controllers.profile import Lever
+from tests.bench import SHIPPED, profile
 from tests.rig import sealed
 
 TAITO_BRAKE, TAITO_POWER = "79 8a 94 9a a2 a8 af b2 b5 b9", "81 6d 54 3f 21 00"
@@ -88,11 +93,31 @@ REPORTS = {
     "kato-ec1": one_handle(range(1, 16), range(9, 0, -1), sanying),
 }
 
+# The keys of a SELD Controller's sweep, with their codes in Linux.
+SELD_SWEEP, SELD_CODES = "/" + "," * 9 + "Z" * 5, {"/": 53, ",": 51, "Z": 44}
+
 # Analog levers have no table: these sweep them from emergency to full power.
 SWEEPS = {model: list(table.values()) for model, table in REPORTS.items()} | {
     "levers": [lever_line(raw, 0) for raw in range(1023, 0, -8)]
     + [lever_line(0, raw) for raw in range(0, 1024, 8)],
+    "numbers": [b"\nLevers 0 %d 7\r\n" % raw for raw in range(4095, 0, -32)]
+    + [b"\nLevers %d 0 7\r\n" % raw for raw in range(0, 4096, 32)],
     "joystick": [f"axis1={raw}".encode() for raw in range(256)],
+    "seld": [report for key in SELD_SWEEP for report in (b"key%d" % SELD_CODES[key], b"")],
+    "seld-terminal": [key.encode() for key in SELD_SWEEP],
     "raildriver": [bytes([67, 176, raw, *bytes(11)]) for raw in range(70, 205)]
     + [bytes([67, raw, 204, *bytes(11)]) for raw in range(176, 227)],
 }
+
+
+def ready_profile(model):
+    """As shipped, except that `numbers` is set up for 12-bit levers, as in `Levers 0 4095 7`."""
+    if model != "numbers":
+        return profile(model)
+    levers = {
+        "power": Lever(at="1 of 3 after Levers", span=(0, 4096)),
+        "brake": Lever(
+            at="2 of 3 after Levers", span=(0, 4096), thresholds=(40, 100, 137, 216), travel=(0, 256)
+        ),
+    }
+    return calibrated(replace(SHIPPED.get(model), **levers))

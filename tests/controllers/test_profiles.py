@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bridge.controllers.protocols import make_decoder
 from bridge.handles import Handles
 from tests.bench import SHIPPED, Bench, profile
-from tests.controllers.published import REPORTS, SWEEPS, classic, jc_ps101u, sanying
+from tests.controllers.published import REPORTS, SWEEPS, classic, jc_ps101u, ready_profile, sanying
 
 FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", 1000))
 TRAINS = ("commuter", "express", "shinkansen", "tram", "advtrains", "freight")
@@ -175,10 +175,11 @@ def test_a_sanying_s_flash_of_two_codes_at_once_never_shows(code):
 @pytest.mark.parametrize("model", SWEEPS)
 def test_every_controller_on_every_train(model, train):
     bench = Bench(train)
-    send, notches, seat = bench.plug(model), bench.model.info.notches, bench.desk.seats[model]
+    bench.desk.connect(model, ready_profile(model))
+    notches, seat = bench.model.info.notches, bench.desk.seats[model]
     seen, now_s = [], 0
     for report in SWEEPS[model]:
-        send(report)
+        bench.desk.feed(model, report, bench.time_s)
         for _ in range(2):
             asked, _ = bench.desk.tick(now_s := now_s + 0.06)
         bench.ticks = round(now_s * 60)
@@ -192,7 +193,7 @@ def test_every_controller_on_every_train(model, train):
 
 @pytest.mark.parametrize("model", sorted(set(SHIPPED.profiles) - {"bids"}))
 def test_damaged_input_never_crashes_or_leaves_the_scale(model):
-    rng, decoder = random.Random(model), make_decoder(profile(model))
+    rng, decoder = random.Random(model), make_decoder(ready_profile(model))
     samples, notches = SWEEPS.get(model, [b"\x1b[A", b"z", b"axis17=0 key311"]), decoder.notches
     for case in range(FUZZ_CASES):
         data = bytearray(rng.choice(samples) if case % 4 else rng.randbytes(rng.randrange(40)))

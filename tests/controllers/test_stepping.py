@@ -1,11 +1,15 @@
 """Type 0: the keyboard and the gamepad."""
 
+import re
+
 import pytest
 
+from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.gamepad import with_pad_layout
 from bridge.controllers.matching import Node
 from bridge.controllers.protocols import make_decoder
 from tests.bench import Bench, profile
+from tests.controllers.generated import PAGE
 
 UP, DOWN = b"\x1b[A", b"\x1b[B"
 
@@ -154,3 +158,31 @@ def test_a_pad_s_buttons_are_named_by_their_places(usb_id, driver, key_307):
     decoder = make_decoder(laid_out)
     decoder.read(b"key307", 0)
     assert decoder.handles.buttons == (key_307,)
+
+
+def encoder(bench, config_folder):
+    """The example of docs/controllers.md."""
+    (config_folder / "profiles").mkdir()
+    example = re.search(r"# \S+/encoder.toml\n(.*?)```", PAGE.read_text(), re.DOTALL)[1]
+    (config_folder / "profiles/encoder.toml").write_text(example)
+    bench.desk.connect("encoder", Catalogue().get("encoder"))
+    return lambda data: bench.desk.feed("encoder", data, bench.time_s)
+
+
+def test_each_word_is_one_step_however_fast_they_come(config_folder):
+    bench = Bench()
+    send = encoder(bench, config_folder)
+    assert bench.says.notice == "Braked. To drive, press UP on encoder"
+    send(b"\x00\xffUp\r\n" + b"Up\r\n" * 10 + b"Down \r\nStarting Up\r\nUp and away\r\n")
+    assert bench.desk.demand(bench.notches)[:2] == (2, 0)
+    bench.desk.disconnect("encoder", "unplugged")
+    assert bench.run(0.1).brake == 9
+
+
+def test_a_word_with_no_release_can_be_pressed_again(config_folder):
+    bench = Bench()
+    send = encoder(bench, config_folder)
+    for _ in range(2):
+        send(b"Horn\n")
+        bench.step()
+        assert (bench.pressed, bench.desk.held()) == (["horn"], set())

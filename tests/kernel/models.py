@@ -55,4 +55,4 @@ NAMED = [
 ]
 
 # These have tests of their own.
-OTHERS = ["gamepad", "joystick", "levers", "master-controller"]
+OTHERS = ["gamepad", "joystick", "levers", "master-controller", "seld"]

@@ -14,7 +14,7 @@ from bridge.calibrating.prompts import (
     usual_positions,
 )
 from bridge.calibrating.store import Store
-from bridge.calibrating.summary import analog_levers
+from bridge.calibrating.summary import analog_levers, takes_analog_levers
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import MAX_NOTCHES, Profile
 from bridge.errors import UserError, say
@@ -30,10 +30,12 @@ _KINDS: dict[Kind, str] = {
 
 
 def chosen_role(store: Store, job: Job) -> Role:
-    shipped = store.shipped
-    if not (analog := analog_levers(shipped)):
+    shipped, analog = store.shipped, analog_levers(store.shipped)
+    if not takes_analog_levers(shipped):
         raise UserError(f"{shipped.model} has no analog lever, so it needs no calibration.")
     usual = analog_levers(store.current()) or analog
+    if not analog and "handle" not in usual:  # the board may have levers that are yet to be found
+        return job.lever or "brake"
     role: Role = job.lever or ("brake" if "brake" in usual else next(iter(usual)))
     if role not in analog and shipped.ids:
         raise UserError(

@@ -10,7 +10,7 @@ from bridge.calibrating.jobs.job import Job, save, saving_nothing
 from bridge.calibrating.pauses import find_visits
 from bridge.calibrating.sampler import Sample, Sampler
 from bridge.calibrating.store import Store
-from bridge.calibrating.summary import analog_levers
+from bridge.calibrating.summary import takes_analog_levers
 from bridge.controllers.catalogue import Catalogue
 from bridge.errors import UserError, say
 from bridge.recording.entries import Connect, Disconnect, Input
@@ -55,7 +55,7 @@ def _analog_samples(recording: Recording) -> dict[tuple[str, str], list[Sample]]
                 taken += [sampler.latest] * (entry.tick - ticks)
         if (ticks := entry.tick) > MAX_SAMPLED_TICKS:
             break
-        if isinstance(entry, Connect) and analog_levers(entry.profile):
+        if isinstance(entry, Connect) and takes_analog_levers(entry.profile):
             connected[entry.controller] = Sampler(entry.profile), samples[entry.profile.model, entry.identity]
         elif isinstance(entry, Input) and entry.controller in connected:
             connected[entry.controller][0].feed(bytes.fromhex(entry.data), entry.time_s)

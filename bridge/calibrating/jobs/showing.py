@@ -5,7 +5,13 @@ from pathlib import Path
 from bridge.calibrating.overlay import stored_devices
 from bridge.calibrating.prompts import lever_name
 from bridge.calibrating.store import Store
-from bridge.calibrating.summary import analog_levers, describe_buttons, describe_counts, describe_lever
+from bridge.calibrating.summary import (
+    analog_levers,
+    describe_buttons,
+    describe_counts,
+    describe_lever,
+    describe_pace,
+)
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Profile
@@ -22,6 +28,8 @@ def show(store: Store, only: Role | None) -> None:
     say(f"{profile.model}{f' ({store.identity})' if store.identity else ''}: {source}")
     for role in _roles(profile, only):
         say(*describe_lever(profile, role))
+    if store.own().heartbeat_ms is not None:
+        say(describe_pace(profile))
     if store.own().brake_notches:
         say(*describe_counts(store.own(), profile))
     if store.own().buttons:

@@ -17,7 +17,8 @@ def set_thresholds(device: Device, job: Job) -> Store:
             raise UserError("Only a brake takes --thresholds. Calibrate other levers by their detents.")
         first, *others = device.stores()
         # A device's own brake would hide the model's, so it changes too.
-        stores = only_one_device([first, *(each for each in others if each.own().brake or each.own().handle)])
+        own = [each for each in others if each.own().brake or each.own().handle]
+        stores = only_one_device([first, *own] if analog_levers(first.current()) or not own else own)
         changes = [_with_thresholds(store, job.thresholds, job.reversed) for store in stores]
         remarks = [store.preview(change)[1] for store, change in zip(stores, changes, strict=True)]
     for store, change, lines in zip(stores, changes, remarks, strict=True):
@@ -35,13 +36,14 @@ def _with_thresholds(store: Store, thresholds: Sequence[float], falls: bool | No
         known = analog["brake"]
         falls = bands("brake", known, EVERY_NOTCH).positions[0] != 0 if falls is None else falls
     elif "handle" in analog:
-        known = Lever(at=analog["handle"].at)
+        known = Lever(at=analog["handle"].at, span=analog["handle"].span)
     else:
         raise UserError(f"{profile.model} has no analog brake, so it takes no thresholds.")
     t1, t2, t3, t4 = thresholds
     try:
         brake = Lever(
             at=known.at,
+            span=known.span,
             thresholds=(t1, t2, t3, t4),
             reversed=bool(falls),
             hysteresis=known.hysteresis,
