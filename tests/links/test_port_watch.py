@@ -26,8 +26,9 @@ DASHBOARD, LEVERS, BOTH = (sealed(f"I,1,{role},Mine") for role in ("dashboard", 
 class Port:
     """`named` is a controller's model or a display's protocol."""
 
-    def __init__(self, named):
-        specs = ([f"{named}:/dev/x"], []) if named in SHIPPED.profiles else ([], [f"{named}:/dev/x"])
+    def __init__(self, named, baud=None):
+        spec = f"{named}:/dev/x" + (f"@{baud}" if baud else "")
+        specs = ([spec], []) if named in SHIPPED.profiles else ([], [spec])
         [port] = wire(*specs, SHIPPED, display_kinds(None, None))
         if port.profile:
             port.profile = ready_profile(named)
@@ -106,7 +107,7 @@ def test_what_arrives_is_named(named, pieces, arrival, sample):
     ],
 )
 def test_another_baud_rate_is_noise_and_the_usual_rates_are_named(named, read_baud, text, sent_baud):
-    port = Port(named).wait(1.5).hear(misread(text, sent_baud, read_baud))
+    port = Port(named, read_baud).wait(1.5).hear(misread(text, sent_baud, read_baud))
     assert port.verdict[0] == Arrival.NOISE
     assert re.search(f"at {read_baud} baud.*GIPI.*9600", mismatch_text(port.watch.mismatch))
 
@@ -185,7 +186,7 @@ def test_swapped_boards_are_explained_in_the_log_and_to_the_browser():
                 process.wait_to_say(text)
             address = re.search(r"http://\S+", process.log)[0]
             wait_for(lambda: all(text in json.load(urlopen(f"{address}frames"))["notice"] for text in said))
-        assert [process.log.count(text) for text in said] == [1, 1]
+            assert [process.log.count(text) for text in said] == [1, 1]
 
 
 def test_the_terminal_shows_a_board_s_bytes_as_text():
