@@ -49,6 +49,8 @@ class GameOutput(Output):
         if train.watching or not self._cab.has_driver:
             return None
         self._driven = _in_whole_notches(self._cab.desk.settled_demand(train.notches))
+        if self._driven.power > 0 and not train.takes_power:
+            return self._driven._replace(power=0)
         return self._driven
 
     def follow(self) -> None:

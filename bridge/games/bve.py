@@ -68,15 +68,17 @@ class Bve(Dialogue[BveSettings]):
         except ValueError:
             raise GameError(Cause.GARBLED, f"{text:.40}") from None
         self._items |= {(group, index): value for index, value in enumerate(values, first)}
+        if group != "E":
+            return None  # it is asked for last. Until it comes, the speed may be that of an earlier drive
         if ("C", 0) not in self._items:
             return None  # without a game every item reads 0, and only the notch counts tell
-        return self._telemetry(speed_is_new=group == "E")
+        return self._telemetry()
 
     def _whole(self, group: str, index: int, lowest: int, highest: int) -> int | None:
         value = self._items.get((group, index))
         return round(value) if value is not None and lowest <= value <= highest else None
 
-    def _telemetry(self, speed_is_new: bool) -> Telemetry | Trouble:
+    def _telemetry(self) -> Telemetry | Trouble:
         item = self._items.get
         brakes, powers = (self._whole("C", index, 1, MAX_NOTCHES) for index in (0, 1))
         if not (brakes and powers):
@@ -90,7 +92,6 @@ class Bve(Dialogue[BveSettings]):
             cars=self._whole("C", 4, 0, 999) or 0,
             position_m=item(("E", 0)),
             speed_kmh=item(("E", 1)),
-            speed_is_new=speed_is_new,
             clock_s=number(item(("E", 2)), 0.001),
             cylinder_kpa=item(("E", 3)),
             reservoir_kpa=item(("E", 4)),

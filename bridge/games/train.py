@@ -18,6 +18,7 @@ from bridge.units import TICKS_PER_S
 # The coarsest clock shows whole seconds, and is read once a second.
 PAUSED_AFTER_TICKS = 3 * TICKS_PER_S
 OVERSPEED_MARGIN_KMH = 1.0
+STANDING_KMH = 1.0
 MAX_NAME_CHARACTERS = 200
 _TRAIN_LAMPS = (
     *(Lamp.DOORS_CLOSED, Lamp.EMERGENCY, Lamp.ATS_WARNING, Lamp.ATS_BRAKE),
@@ -63,6 +64,8 @@ class GameTrain:
         self.telemetry, self._needle = Telemetry(), SpeedNeedle()
         self.loss: Trouble | None = Trouble(Cause.CONNECTING)
         self._excuse: Trouble | None = None  # the last thing to go wrong since a sound message
+        # A standing train has turned up since the last tick; and one had, just before it.
+        self._found_standing = self._needs_power_off = False
         self.notches = self._settings.notches  # they outlast a loss, so that none rescales the desk
         self.watching = self._why_watching()
         self._info = TrainInfo("", self.notches, self._settings.top_speed_kmh, 0, 0)
@@ -108,6 +111,8 @@ class GameTrain:
         self.watching = self._why_watching()
 
     def _take(self, news: Telemetry) -> None:
+        if self.loss or news.train != self.telemetry.train:
+            self._found_standing |= abs(news.speed_kmh or 0) < STANDING_KMH
         if news.clock_s != self.telemetry.clock_s or news.clock_s is None:
             self._clock_tick = self.ticks
         if news.paused or news.train != self.telemetry.train:
@@ -127,7 +132,13 @@ class GameTrain:
 
     @property
     def forces_emergency(self) -> bool:
-        return bool(self.telemetry.lamps.get(Lamp.ATS_BRAKE))
+        """Also for one tick when a standing train turns up, so that power left on cannot start it."""
+        return self._needs_power_off or bool(self.telemetry.lamps.get(Lamp.ATS_BRAKE))
+
+    @property
+    def takes_power(self) -> bool:
+        """A game that is lost may still hear us, and may have another train by now."""
+        return not (self.loss or self._found_standing)
 
     def automatic_handles(self) -> None:
         return None
@@ -135,6 +146,7 @@ class GameTrain:
     def step(self, asked: Demand, pressed: list[str]) -> None:
         """The handles do not wait for a tick: the connection sends them as they move."""
         self.ticks += 1
+        self._needs_power_off, self._found_standing = self._found_standing, False
         is_silent = self.ticks - self._heard_tick >= self.dialogue.patience_s * TICKS_PER_S
         if is_silent and self.loss != (why := self._excuse or Trouble(Cause.SILENT)):
             self._blank(why)

@@ -162,6 +162,62 @@ def test_a_game_that_restarts_gets_the_handles_again(follow, stand_in):
     assert game.levers() == LEVERS[stand_in][1]
 
 
+def power_of(game):
+    levers = game.levers()
+    return int(levers["P"]) if isinstance(game, BidsServer) else levers[isinstance(game, ZusiServer)]
+
+
+def restart(run, game, speed_kmh):
+    """Returns each power that the game has on the way."""
+    game.stop()
+    run.lost("not_listening")
+    game.speed_kmh, powers, pump = speed_kmh, [], game.pump
+    run.run(0.1)
+    if isinstance(game, OpenGame):
+        game.handles.append({"power": 0})
+    else:
+        levers = game.controls if isinstance(game, TswServer | OpenRailsServer) else game.levers()
+        levers.update(dict.fromkeys(levers, 0))
+
+    def watched_pump():
+        was_busy = pump()
+        powers.append(power_of(game))
+        return was_busy
+
+    game.pump = watched_pump
+    game.start()
+    run.live()
+    run.run(3)
+    return powers
+
+
+@driven_games
+def test_power_left_on_does_not_start_the_train_of_a_restarted_game(follow, stand_in):
+    run, mascon = driving(follow, game := stand_in())
+    assert max(restart(run, game, speed_kmh=0)) < 0.001
+    assert run.tick().lamps & Lamp.INTERLOCK
+    mascon(OFF + P2)
+    run.run(3)
+    assert game.levers() == LEVERS[stand_in][0]
+
+
+@driven_games
+def test_a_moving_train_gets_its_power_back_after_a_loss(follow, stand_in):
+    run, _ = driving(follow, game := stand_in())
+    restart(run, game, speed_kmh=50)
+    assert game.levers() == LEVERS[stand_in][0]
+
+
+def test_power_left_on_does_not_start_another_train(follow):
+    run, _ = driving(follow, game := OpenGame(train={"name": "first"}))
+    game.handles.clear()
+    game.speed_kmh, game.state = 0, {"train": {"name": "second"}}
+    run.run(1)
+    assert {each["power"] for each in game.handles[1:]} == {0}
+    assert game.levers() == (0, 8, False, 1)
+    assert "to off" in captions(run.tick()).notice
+
+
 @every_game
 def test_a_recording_replays_to_the_same_frames_and_holds_no_key(follow, stand_in, tmp_path, config_folder):
     run = follow(game := stand_in(), record=(path := tmp_path / "drive.jsonl"))
