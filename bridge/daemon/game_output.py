@@ -71,7 +71,7 @@ class GameOutput(Output):
         if not self._driven or (since_s >= LINGER_S and (is_sent or has_no_train)):
             self.has_left = True
         elif since_s >= LONGEST_LEAVING_S:
-            log.warning("The game is not answering, so it may have missed the emergency brake")
+            log.warning("The game is not taking the handles, so it may have missed the emergency brake")
             self.has_left = True
         if self.has_left:
             self._connection.close()

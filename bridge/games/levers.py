@@ -3,8 +3,11 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
+from bridge.games.dialogue import Pace
 from bridge.games.train_map import TrainMap
 from bridge.handles import Demand, Notches
+
+RETRY_S = 1.0
 
 
 class SentLevers:
@@ -14,16 +17,25 @@ class SentLevers:
         self._notches, self._targets = notches, lru_cache(maxsize=1024)(targets)
         self._in_emergency = False
         self.values: dict[str, float] = {}  # the caller notes here each one that it sends
+        self.refused: set[str] = set()  # and here each one that the game answers with an error
+        self._retry = Pace(RETRY_S)
 
     @classmethod
     def of_map(cls, train_map: TrainMap | None) -> "SentLevers":
         """Without a map that can drive, nothing is ever due."""
         return cls(train_map.notches, train_map.targets) if train_map else cls(None, lambda demand: {})
 
-    def due(self, demand: Demand | None, notches: Notches) -> list[tuple[str, float]]:
+    def due(self, demand: Demand | None, notches: Notches, now_s: float) -> list[tuple[str, float]]:
         if demand is None or notches != self._notches:
             return []
         was_in_emergency, self._in_emergency = self._in_emergency, demand.brake > notches.brake
         if self._in_emergency and not was_in_emergency:
             self.values.clear()  # the game's own keys may have put power on since it was last written
-        return [each for each in self._targets(demand).items() if self.values.get(each[0]) != each[1]]
+            self.refused.clear()
+        if self.refused and self._retry.take(now_s):
+            while self.refused:
+                self.values.pop(self.refused.pop(), None)
+        targets = self._targets(demand).items()
+        return [
+            (at, value) for at, value in targets if self.values.get(at) != value and at not in self.refused
+        ]

@@ -120,6 +120,7 @@ class OpenRails(Dialogue[OpenRailsSettings]):
         if reply.method != "GET":
             if reply.status >= 300:
                 self._readings["flaw"] = Trouble(Cause.REJECTED, f"HTTP {reply.status} to the handles")
+                self._sent.refused.update(self._sent.values)
             else:
                 self._readings.pop("flaw", None)
             return None
@@ -173,7 +174,8 @@ class OpenRails(Dialogue[OpenRailsSettings]):
         return targets
 
     def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        due, in_emergency = dict(self._sent.due(demand, notches)), demand and demand.brake > notches.brake
+        due = dict(self._sent.due(demand, notches, now_s))
+        in_emergency = demand and demand.brake > notches.brake
         may_borrow_s = 0 if self._is_starved(now_s) else BORROW_S
         if not due or (now_s < self._turn_s - may_borrow_s and not in_emergency):
             return b""
@@ -183,3 +185,7 @@ class OpenRails(Dialogue[OpenRailsSettings]):
             self._sent.values[name] = value + (-NUDGE if value > 0 else NUDGE) * is_first
         posts = [{"TypeName": name, "ControlIndex": 0, "Value": self._sent.values[name]} for name in due]
         return http_request("POST", CONTROLS, json.encode(posts))
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._sent.refused

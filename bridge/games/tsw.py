@@ -132,6 +132,7 @@ class TrainSimWorld(Dialogue[TswSettings]):
             return
         if reply.status >= 300 or b'"Error"' in reply.body:
             self._flaw = refusal
+            self._sent.refused.add(lever)
         elif self._flaw == refusal:
             self._flaw = None
 
@@ -155,7 +156,7 @@ class TrainSimWorld(Dialogue[TswSettings]):
         return replace(telemetry, flaw=self._flaw, has_all_controls=self._is_listed)
 
     def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        for lever, value in self._sent.due(demand, notches):
+        for lever, value in self._sent.due(demand, notches, now_s):
             if lever not in self._held:
                 self._held[lever] = now_s - WRITE_S * 2
                 return _set(lever, "Interacting", 1)
@@ -171,4 +172,4 @@ class TrainSimWorld(Dialogue[TswSettings]):
 
     @property
     def is_settled(self) -> bool:
-        return not self._held
+        return not (self._held or self._sent.refused)

@@ -181,7 +181,7 @@ class Zusi(Dialogue[GameSettings]):
         )
 
     def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        if not (self._has_train and (due := self._sent.due(demand, notches))):
+        if not (self._has_train and (due := self._sent.due(demand, notches, now_s))):
             return b""
         self._sent.values.update(due)
         return b"".join(starmap(_lever_message, due))

@@ -206,6 +206,7 @@ class HttpGame(StandIn):
     def __init__(self):
         super().__init__()
         self.requests, self.clock = [], time.monotonic
+        self.refuses_handles = False
 
     def take(self, data, client):
         head, found, rest = data.partition(b"\r\n\r\n")
@@ -291,7 +292,7 @@ class TswServer(HttpGame):
         return 200, {"Result": "Success"}
 
     def _set(self, lever, endpoint, value):
-        if lever not in self.controls:
+        if lever not in self.controls or (self.refuses_handles and endpoint == "InputValue"):
             return {"Result": "Error", "Message": "No such node"}
         if endpoint == "Interacting":
             (self.held.add if value else self.held.discard)(lever)
@@ -314,6 +315,8 @@ class OpenRailsServer(HttpGame):
 
     def answer(self, method, target, headers, body):
         if method == "POST":
+            if self.refuses_handles:
+                return 500, None
             for control in json.loads(body):  # a value acts only if it differs from the last one posted
                 if self.posted.get(name := control["TypeName"], 0) != control["Value"]:
                     self.posted[name] = self.controls[name] = control["Value"]

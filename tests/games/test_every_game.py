@@ -143,9 +143,26 @@ def test_leaving_brakes_the_game_and_closes_its_sockets_while_the_cab_runs_on(fo
     )
 
 
-def test_leaving_a_game_that_has_stalled_says_so(follow, caplog):
-    run, _ = driving(follow, game := TswServer())
-    game.stalled = True
+@pytest.mark.parametrize("stand_in", [TswServer, OpenRailsServer])
+def test_an_emergency_that_the_game_refuses_is_sent_again_without_starving_the_needle(follow, stand_in):
+    run, _ = driving(follow, game := stand_in())
+    game.refuses_handles = True
+    run.cab.desk.disconnect("master-controller", "unplugged")
+    run.run(5)
+    game.speed_kmh = 36
+    game.requests.clear()
+    assert run.run(10).speed_kmh == pytest.approx(36, abs=0.1)
+    assert sum(method == "POST" or "InputValue" in target for _, method, target in game.requests) <= 2 * 11
+    game.refuses_handles = False
+    run.run(1.1)
+    assert game.levers() == LEVERS[stand_in][1]
+
+
+@pytest.mark.parametrize("stand_in", [TswServer, OpenRailsServer])
+@pytest.mark.parametrize("failing", ["stalled", "refuses_handles"])
+def test_leaving_a_game_that_does_not_take_the_brake_says_so(follow, stand_in, failing, caplog):
+    run, _ = driving(follow, game := stand_in())
+    setattr(game, failing, True)
     run.leave()
     assert "may have missed the emergency brake" in caplog.text
 
