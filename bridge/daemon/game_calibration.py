@@ -31,6 +31,7 @@ from bridge.views.game_notices import trouble_text
 from bridge.wire import LineSplitter
 
 SETTLE_TICKS = 15  # after Enter, so that the state that is read is from after the move
+FRESH_POLLS = 2  # likewise, where the game is polled: the first may have been asked for before the move
 _NOTHING_SAVED = "Nothing was saved, and any earlier map is intact."
 
 
@@ -56,7 +57,8 @@ class _Guide:
         self._name = self._said = ""
         self._lines, self._ended = LineSplitter(), False
         self._answers: list[bytes] = []
-        self._waited_ticks = 0
+        self._waited_ticks = self._readings_since_answer = 0
+        self._last_reading = train.telemetry
         self.result: TrainMap | None = None
 
     def _read(self) -> None:
@@ -94,10 +96,19 @@ class _Guide:
             say(f"Mapping {self._name}. Stop the train first. Ctrl-C ends this without saving.")
             say(next(self._steps))
 
+    def _has_settled(self) -> bool:
+        """A stale reading shows no move, which the survey would take for the end of the lever's notches."""
+        reading = self._train.telemetry
+        if self._waited_ticks and reading is not self._last_reading and reading.has_all_controls:
+            self._readings_since_answer += 1
+        self._waited_ticks, self._last_reading = self._waited_ticks + 1, reading
+        is_polled = GAMES[self._train.setup.name].transport == "http"
+        return self._waited_ticks >= SETTLE_TICKS and self._readings_since_answer >= FRESH_POLLS * is_polled
+
     def _answer(self, steps: Steps[TrainMap]) -> None:
-        self._waited_ticks += 1
-        if self._waited_ticks >= SETTLE_TICKS:
-            self._waited_ticks, answer = 0, self._answers.pop(0).decode(errors="replace").strip()
+        if self._has_settled():
+            self._waited_ticks = self._readings_since_answer = 0
+            answer = self._answers.pop(0).decode(errors="replace").strip()
             try:
                 say(steps.send(Seen(answer, self._train.telemetry)))
             except StopIteration as stop:

@@ -15,6 +15,7 @@ from time import monotonic
 from bridge.errors import UserError
 from bridge.files.reading import read_text
 from bridge.game_state import Cause, GameError
+from bridge.games.messages import MAX_BYTES_PER_S
 from bridge.games.setup import Endpoint, GameSetup
 from bridge.games.table import GAMES
 from bridge.games.train import GameTrain
@@ -26,7 +27,6 @@ from bridge.units import TICKS_PER_S
 
 RETRY_S = 1.0
 FLOOD_REST_S = 3.0
-MAX_BYTES_PER_S = 1_000_000
 MAX_MESSAGES_PER_S = 2000
 REPLY_WAIT_S = 3.0
 # A longer message can take milliseconds to parse, so it waits until a tick has just been made.

@@ -110,7 +110,7 @@ class Pace:
     """Says when something that repeats is due."""
 
     def __init__(self, interval_s: float) -> None:
-        self._interval_s, self._due_s = interval_s, -inf
+        self.interval_s, self._due_s = interval_s, -inf
 
     def take(self, now_s: float) -> bool:
         """True once in each interval."""
@@ -120,7 +120,7 @@ class Pace:
         return True
 
     def restart(self, now_s: float) -> None:
-        self._due_s = now_s + self._interval_s
+        self._due_s = now_s + self.interval_s
 
 
 def number(value: object, factor: float = 1) -> float | None:

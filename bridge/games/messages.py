@@ -11,6 +11,7 @@ T = TypeVar("T")
 MAX_MESSAGE_BYTES = 256_000
 MAX_DATAGRAM_BYTES = 16_000
 MAX_DEPTH = 16
+MAX_BYTES_PER_S = 1_000_000
 
 _AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'{}[]"'))

@@ -12,7 +12,7 @@ from bridge.files.places import config_folder
 from bridge.game_state import Cause, GameError, Trouble
 from bridge.games.dialogue import Dialogue, Pace, Telemetry
 from bridge.games.levers import SentLevers
-from bridge.games.messages import HttpReply, http_request, parse_json
+from bridge.games.messages import MAX_BYTES_PER_S, HttpReply, http_request, parse_json
 from bridge.games.setup import Endpoint, GameSettings, GameSetup
 from bridge.games.train_map import TrainMap
 from bridge.games.tsw_readings import ACTOR, SPEED, USUAL_PATHS, lever_path, train_name, tsw_telemetry
@@ -138,6 +138,8 @@ class TrainSimWorld(Dialogue[TswSettings]):
 
     def _take_poll(self, reply: HttpReply) -> Telemetry | Trouble:
         self._has_polled = True
+        # A survey's replies are long. At the usual pace, our own polls would pass for a flood.
+        self._poll.interval_s = max(POLL_S, 2 * len(reply.body) / MAX_BYTES_PER_S)
         if reply.status not in (200, 400):  # 400 is for a subscription that a restart has wiped
             raise GameError(Cause.GARBLED, f"HTTP {reply.status}")
         entries = parse_json(reply.body, _ANSWER).entries if reply.status == 200 else None

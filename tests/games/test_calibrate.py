@@ -1,5 +1,6 @@
 import subprocess
 import tomllib
+from threading import Timer
 
 import pytest
 
@@ -76,6 +77,20 @@ def test_it_maps_a_train_sim_world_train_without_touching_it(config_folder):
             "reservoir": f"{gauge}1:WhiteNeedle (Pa)",
         },
     }
+
+
+def test_a_slow_game_loses_no_notch(config_folder):
+    install(config_folder)
+    with running(TswServer()) as game:
+
+        def move_during_a_stall(position):
+            if position == 1:
+                game.stalled = True
+                Timer(0.6, setattr, (game, "stalled", False)).start()
+            game.controls["Throttle(Lever)"] = position
+
+        turns = [(0,), (0.5,), (1,), ""]
+        assert "with N P1 P2\n" in calibrate(game, move_during_a_stall, turns, "--lever", "power")
 
 
 def test_one_of_zusi_s_levers_is_redone_and_a_run_cut_short_saves_nothing(config_folder):

@@ -148,6 +148,14 @@ def test_replies_past_a_limit_are_refused(follow, reply, cause):
     game.errs = b""
 
 
+@pytest.mark.parametrize("size", [110_000, 245_000])
+def test_long_replies_are_asked_for_too_seldom_to_pass_for_a_flood(follow, size):
+    (game := TswServer()).more = {"DriverAid.TrackData": {"padding": "x" * size}}
+    run = follow(game)
+    run.live()
+    assert {run.tick().fault for _ in range(180)} == {0}
+
+
 def test_a_long_reply_is_parsed_only_just_after_a_tick(follow):
     (game := TswServer()).more = {"DriverAid.TrackData": {"padding": "x" * 50_000}}
     run = follow(game)
