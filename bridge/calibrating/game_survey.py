@@ -3,7 +3,6 @@
 from collections.abc import Generator, Mapping
 from typing import NamedTuple, TypeVar
 
-from bridge.errors import UserError
 from bridge.games.dialogue import Telemetry
 from bridge.games.train_map import MAX_NOTCHES, GameLever, LeverRole
 
@@ -44,8 +43,11 @@ class _Sweep:
         self.lever, self.visits = _NAMES[role], {name: controls}
         self._directions: dict[str, float] | None = None  # by control; None before the first move
 
-    def step(self, name: str, start: str, controls: Mapping[str, float], way: int = 1) -> bool:
-        """False if nothing has moved since the position `start`. `way` is -1 for a lever's other side."""
+    def step(self, name: str, start: str, controls: Mapping[str, float], way: int) -> bool | None:
+        """False if nothing has moved since the position `start`, and None if the lever went the wrong way.
+
+        `way` is -1 for a lever's other side.
+        """
         before = self.visits[start]
         changes = {at: way * (controls[at] - before[at]) for at in before if at in controls}
         moved = {at: change for at, change in changes.items() if abs(change) >= LEAST_MOVE}
@@ -53,7 +55,7 @@ class _Sweep:
             moved = {at: change for at, change in moved.items() if at in self._directions}
             onward = {at: change for at, change in moved.items() if change * self._directions[at] > 0}
             if moved and not onward:
-                raise UserError(f"The {self.lever} went back the way it came, in place of on to {name}.")
+                return None
             moved = onward
         if moved:
             self._directions, self.visits[name] = moved, controls
@@ -82,8 +84,11 @@ def _notches(sweep: _Sweep, letter: str, start: str, way: int = 1) -> Steps[None
     yield from _must_move(sweep, f"{letter}1", start, f"{letter}1, its first notch that way", way)
     count = 1
     while count < MAX_NOTCHES:
-        seen = yield f"Move it on to {letter}{count + 1}, if it has one, then press Enter."
-        if not sweep.step(f"{letter}{count + 1}", f"{letter}{count}", seen.telemetry.controls, way):
+        last, name = f"{letter}{count}", f"{letter}{count + 1}"
+        seen = yield f"Move it on to {name}, if it has one, then press Enter."
+        while (has_moved := sweep.step(name, last, seen.telemetry.controls, way)) is None:
+            seen = yield f"It went back. Move it to {name}, or to {last} if that is its last, then press Enter."
+        if not has_moved:
             break
         count += 1
     if letter == "B" and count > 1 and (yield from _confirm("Is that last position the emergency brake?")):

@@ -5,7 +5,6 @@ from threading import Timer
 import pytest
 
 from bridge.calibrating.game_survey import Seen, survey_lever
-from bridge.errors import UserError
 from bridge.games.dialogue import Telemetry
 from bridge.games.train_map import GameLever
 from tests.games.stand_ins import TswServer, ZusiServer, install, running
@@ -35,9 +34,12 @@ def test_it_asks_rather_than_guess_between_two():
     assert (lever.at, prompts[-1].endswith("1: A, 2: B")) == ("B", True)
 
 
-def test_a_lever_that_turns_back_is_refused():
-    with pytest.raises(UserError, match="went back"):
-        surveyed("power", {"T": 0}, {"T": 0.5}, {"T": 0.2})
+def test_a_lever_that_goes_the_wrong_way_is_asked_for_again():
+    places = [0.5, 1, 0.5, 1, 1, 0, 0]  # back to off after its last notch; then not yet moved to B1
+    lever, prompts = surveyed("handle", *({"H": at} for at in places))
+    assert lever == GameLever("H", {"N": 0.5, "P1": 1, "B1": 0})
+    assert "went back" in prompts[3]
+    assert "no such move" in prompts[5]
 
 
 def calibrate(game, move, turns, *more):
