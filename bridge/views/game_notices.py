@@ -15,6 +15,12 @@ def _start_it(game: GameState) -> str:
     return kind.to_start + ("" if _LOOPBACK.fullmatch(game.host) else f". If it is running, {kind.to_share}")
 
 
+def _calibrate_command(game: GameState) -> str:
+    """Without the address, it would look for the game on this computer."""
+    is_usual = game.where == f"127.0.0.1:{GAMES[game.name].port}"
+    return f"`cabbridge calibrate --game {game.name}{'' if is_usual else f':{game.where}'}`"
+
+
 def trouble_text(game: GameState, trouble: Trouble) -> str:
     title, detail, table = GAMES[game.name].title, trouble.detail, f"[games.{game.name}]"
     key_remedy = f"Copy the game's CommAPIKey.txt to ~/.config/cabbridge/, or set key_file under {table}"
@@ -52,7 +58,7 @@ def trouble_text(game: GameState, trouble: Trouble) -> str:
                 f"differ on your disc. Correct `{detail}` under [games.{game.name}.addresses]"
             )
         case Cause.LEVER_REFUSED:
-            return f"{title} will not move the lever {detail}. Run `cabbridge calibrate --game {game.name}`"
+            return f"{title} will not move the lever {detail}. Run {_calibrate_command(game)}"
 
 
 def game_notice(frame: CabFrame, game: GameState) -> str:
@@ -61,7 +67,7 @@ def game_notice(frame: CabFrame, game: GameState) -> str:
     if game.paused:
         return f"{GAMES[game.name].title} is paused"
     if game.watching is Watching.UNMAPPED:
-        remedy = f"To make one, run `cabbridge calibrate --game {game.name}`"
+        remedy = f"To make one, quit and run {_calibrate_command(game)}"
         return f"Watching only: there is no map of the levers of {frame.train.name}. {remedy}"
     return ""
 

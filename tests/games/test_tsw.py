@@ -88,7 +88,7 @@ def test_a_train_or_a_cab_without_a_map_is_only_watched(follow, change):
     assert game.levers() == (0.3, 0)
     setattr(game, *change)
     frame = run.run(0.5)
-    assert "run `cabbridge calibrate --game tsw`" in captions(frame).notice
+    assert f"run `cabbridge calibrate --game tsw:127.0.0.1:{game.port}`" in captions(frame).notice
     assert (frame.power, frame.brake, frame.cylinder_kpa) == (3, 4, None)
     mascon(b"TSA75\r")
     run.run(0.5)
