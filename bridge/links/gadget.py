@@ -23,7 +23,7 @@ class Gadget:
     def __init__(self, shape: Shape, first_answer: bytes) -> None:
         gadget_files.check_fit_for_usb(shape)
         if obstacles := gadget_files.obstacles(shape):
-            raise UserError(f"{obstacles[0]}.")
+            raise UserError(".\nAlso, ".join(obstacles) + ".")
         with ExitStack() as stack:
             self._binding = os.open(gadget_files.FOLDER / "UDC", os.O_WRONLY)
             stack.callback(os.close, self._binding)

@@ -11,6 +11,7 @@ from bridge.controllers.catalogue import Catalogue
 from bridge.daemon import emulation_output
 from bridge.errors import UserError
 from bridge.frame import Lamp
+from bridge.links import gadget_files
 from bridge.simulation.engine import Engine
 from tests.emulation.games import BINDINGS, Game, keys_down
 
@@ -191,3 +192,11 @@ def test_the_answer_to_a_request_has_the_brake_but_never_power_or_a_button(monke
 def test_a_gadget_needs_a_preset(monkeypatch):
     with pytest.raises(UserError, match="as in --emulate zuiki"):
         Rig(monkeypatch, None, gadget=True)
+
+
+def test_a_machine_with_no_device_port_is_told_so_before_any_setup(monkeypatch, tmp_path):
+    for name in "FOLDER", "PORTS":
+        monkeypatch.setattr(gadget_files, name, tmp_path / "missing")
+    config = Config(route="flat", emulate="zuiki", gadget=True)
+    with pytest.raises(UserError, match=r"not built.*\n.*has no USB device port"):
+        emulation_output.EmulationOutput(config, Cab(Engine(load_scenario(config))))
