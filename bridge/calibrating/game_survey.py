@@ -87,7 +87,7 @@ def _notches(sweep: _Sweep, letter: str, start: str, way: int = 1) -> Steps[None
         last, name = f"{letter}{count}", f"{letter}{count + 1}"
         seen = yield f"Move it on to {name}, if it has one, then press Enter."
         while (has_moved := sweep.step(name, last, seen.telemetry.controls, way)) is None:
-            seen = yield f"It went back. Move it to {name}, or to {last} if that is its last, then press Enter."
+            seen = yield f"It went back. Move it to {name}, or to {last} if it has no more, then press Enter."
         if not has_moved:
             break
         count += 1
