@@ -10,7 +10,7 @@ import pytest
 from tests.firmware.host_compiler import DRIVERS, LIBRARY, compile_native
 
 TRIALS = int(os.environ.get("CABBRIDGE_FUZZ_CASES", "20000")) // 100
-UNPLUGGED = -1
+BROKEN = -1
 CODES = {
     "binary": list(range(15)),
     "binary from 1": list(range(1, 16)),
@@ -85,10 +85,46 @@ def test_a_code_with_no_false_mixtures_counts_in_20_ms(believe, name):
     assert changes == [(50 * notch + 20, notch) for notch in range(len(codes))]
 
 
-def test_a_code_that_is_no_notch_keeps_the_last_notch_for_ever(believe):
-    assert believe([1, 2, 4], [[(2, 100), (6, 5000), (5, 5000), (0, 900), (4, 30)]]) == [
-        [(20, 1), (11020, 2)]
+def test_a_handle_held_beside_its_notch_keeps_it_and_so_does_a_moment_of_dirt(believe):
+    steps = [(2, 100), (6, 5000), (5, 900), (0, 900), (4, 30)]
+    assert believe([1, 2, 4], [steps]) == [[(20, 1), (6920, 2)]]
+
+
+def test_a_code_that_fits_nowhere_is_a_broken_wire_after_a_second(believe):
+    assert believe([1, 2, 4], [[(4, 100), (5, 2000), (1, 300)]]) == [[(20, 2), (1100, BROKEN), (2350, 0)]]
+
+
+def test_a_slam_from_full_power_onto_a_broken_emergency_wire_does_not_keep_the_power(believe):
+    sense = 1 << 8
+    codes = [sense | 1 << notch for notch in range(8)]
+    slam = [step for code in codes[6:0:-1] for step in ((sense, 5), (code, 10))]
+    assert believe(codes, [[(codes[7], 100), *slam, (sense, 2000)]]) == [[(20, 7), (1190, BROKEN)]]
+
+
+def test_a_wire_that_breaks_under_a_standing_handle_never_gives_more_power_or_less_brake(believe):
+    codes = list(range(15, 0, -1))  # so every contact that opens makes the code of a higher notch
+    breaks = [
+        (notch, code & ~(1 << wire))
+        for notch, code in enumerate(codes)
+        for wire in range(4)
+        if code >> wire & 1 and code & ~(1 << wire) != code - 1  # that would be just like a move
     ]
+    trials = [[(codes[notch], 300), (left, 2000)] for notch, left in breaks]
+    assert len(trials) == 24
+    for (notch, _), changes in zip(breaks, believe(codes, trials), strict=True):
+        assert [seen for _, seen in changes] in ([notch], [notch, BROKEN])
+
+
+def test_a_binary_handle_held_between_two_notches_does_not_leap_to_power(believe):
+    assert believe(CODES["binary"], [[(0b0111, 300), (0b0101, 5), (0b1101, 5000)]]) == [[(250, 7)]]
+
+
+def test_a_notch_beyond_a_dirty_contact_still_counts(believe):
+    assert believe([1, 2, 4, 8], [[(1, 100), (0, 50), (4, 300)]]) == [[(20, 0), (400, 2)]]
+
+
+def test_a_cam_with_no_codes_yet_is_not_taken_for_a_broken_one(believe):
+    assert believe([], [[(0, 2000), (5, 2000)]]) == [[]]
 
 
 @pytest.mark.parametrize("name", CODES)
@@ -103,8 +139,8 @@ def test_a_pulled_connector_is_known_wherever_the_code_allows_and_plugging_it_in
         [(codes[at], 300), *pull, (0, 1010), (codes[at], 300)] for at, pull in zip(starts, pulls, strict=True)
     ]
     for start, changes in zip(starts, believe(codes, trials), strict=True):
-        assert [notch for _, notch in changes] == [start, UNPLUGGED, start]
+        assert [notch for _, notch in changes] == [start, BROKEN, start]
 
 
 def test_a_board_that_starts_with_its_connector_out_says_so(believe):
-    assert believe(CODES["binary with a sense wire"], [[(0, 300)]]) == [[(250, UNPLUGGED)]]
+    assert believe(CODES["binary with a sense wire"], [[(0, 300)]]) == [[(250, BROKEN)]]

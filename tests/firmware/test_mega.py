@@ -157,3 +157,10 @@ def test_a_binary_cam_shows_no_false_notch_and_knows_a_pulled_connector(mega):
         "=4",
         "!",
     ]
+
+
+def test_a_wire_that_breaks_in_emergency_is_not_read_as_a_light_brake(mega):
+    mega.set_contacts(CAM_PINS, "101")
+    assert latest(mega, 0.4).split(",")[1] == "=5"
+    mega.set_contacts(CAM_PINS, "100")  # B1's code
+    assert latest(mega, 0.4).split(",")[1] == "!"

@@ -6,7 +6,7 @@ namespace {
 // How long a code must last before it counts.
 const uint16_t CERTAIN_MS = 20;  // only the contacts' bounce is left to rule out
 const uint16_t DOUBTFUL_MS = 250;
-const uint16_t LIKELY_GAP_MS = 1000;
+const uint16_t LIKELY_NO_NOTCH_MS = 1000;
 
 uint32_t only(uint8_t index) { return static_cast<uint32_t>(1) << index; }
 
@@ -44,15 +44,35 @@ void CamReader::follow() {
     possibleGaps_ = gaps;
   }
   matchIsInReach_ = notches != 0;
-  waitMs_ = notches && !gaps ? CERTAIN_MS : gaps && !notches ? LIKELY_GAP_MS : DOUBTFUL_MS;
+  matchingGaps_ = gaps;
+  if (notches) {
+    waitMs_ = gaps ? DOUBTFUL_MS : CERTAIN_MS;
+  } else {
+    waitMs_ = gaps || (match_ < 0 && code_ != 0) ? LIKELY_NO_NOTCH_MS : DOUBTFUL_MS;
+  }
 }
 
-// A notch that was out of reach is believed in the end, unless a pulled connector would look the same.
+// A notch that is out of reach may still be true, since a dirty contact can hide the notches on the way. But
+// the train is not sped up on a code that a gap, or a wire that has just broken, would give as well.
+bool CamReader::isFalseMatch() const {
+  if (!believed_ || (notches_[match_].position - believed_->position) * fasterWay_ <= 0) return false;
+  return matchingGaps_ != 0 || (code_ & ~believed_->code) == 0;
+}
+
+// Before the first notch, any gap will do.
+bool CamReader::isHeldBesideNotch() const {
+  if (!believed_) return matchingGaps_ != 0;
+  const uint32_t notch = only(believed_ - notches_);
+  return (matchingGaps_ & (notch | notch >> 1)) != 0;
+}
+
 void CamReader::believe() {
-  if (code_ != 0 && match_ < 0) return;
-  unplugged_ = code_ == 0 && !matchIsInReach_;
-  believed_ = unplugged_ ? nullptr : notches_ + match_;
-  possibleNotches_ = unplugged_ ? 0 : only(match_);
+  if (count_ == 0) return;
+  const bool isNotch = matchIsInReach_ || (code_ != 0 && match_ >= 0 && !isFalseMatch());
+  if (!isNotch && code_ != 0 && isHeldBesideNotch()) return;
+  broken_ = !isNotch;
+  believed_ = isNotch ? notches_ + match_ : nullptr;
+  possibleNotches_ = isNotch ? only(match_) : 0;
   possibleGaps_ = 0;
 }
 

@@ -17,25 +17,30 @@ class CamReader {
  public:
   static const uint8_t MAX_NOTCHES = 32;
 
-  // The notches are in their order along the handle's travel.
-  CamReader(const CamNotch *notches, uint8_t count) : notches_(notches), count_(count) {}
+  // The notches are in their order along the handle's travel. `fasterWay` is 1 if a higher position is more
+  // power or less brake, -1 if a lower one is, and 0 if neither.
+  CamReader(const CamNotch *notches, uint8_t count, int8_t fasterWay)
+      : notches_(notches), count_(count), fasterWay_(fasterWay) {}
   // Call often enough to see every notch that the handle passes.
   void see(uint32_t code, uint32_t nowMs);
 
-  // The last notch that was believed. There is none at first, or while unplugged.
+  // The last notch that was believed. There is none at first, or while broken.
   const CamNotch *notch() const { return believed_; }
-  // Every contact is open, and no move of the handle accounts for it.
-  bool unplugged() const { return unplugged_; }
+  // No move of the handle accounts for the code: a wire has broken, or the connector is out.
+  bool broken() const { return broken_; }
   uint32_t code() const { return code_; }
 
  private:
   void follow();
+  bool isFalseMatch() const;
+  bool isHeldBesideNotch() const;
   void believe();
 
   const CamNotch *const notches_;
   const uint8_t count_;
+  const int8_t fasterWay_;
   const CamNotch *believed_ = nullptr;
-  bool unplugged_ = false;
+  bool broken_ = false;
 
   // Where the handle may be. Bit n is notch n, or the gap after it.
   uint32_t possibleNotches_ = 0xFFFFFFFF, possibleGaps_ = 0xFFFFFFFF;
@@ -45,6 +50,7 @@ class CamReader {
   uint16_t waitMs_ = 0;  // 0 once the code has been dealt with
   int8_t match_ = -1;    // the notch that has this code
   bool matchIsInReach_ = false;
+  uint32_t matchingGaps_ = 0;  // those in reach that can give this code
 };
 
 }  // namespace cab

@@ -15,7 +15,7 @@ void CamSwitch::watch(int32_t) {
 void CamSwitch::sample(Positions &positions) {
   const CamNotch *notch = reader_.notch();
   int8_t position = Positions::CAM_UNSETTLED;
-  if (reader_.unplugged()) position = Positions::CAM_UNPLUGGED;
+  if (reader_.broken()) position = Positions::CAM_BROKEN;
   if (notch) position = notch->position;
 
   if (handle_ == CamHandle::Combined) {

@@ -39,7 +39,7 @@ enum class Handle : uint8_t { Power, Brake, Reverser };
 // The fields of $L and $M. A change in any of them is reported at once.
 struct Positions {
   static const int16_t NO_LEVER = -1;
-  static const int8_t NO_CAM = -128, CAM_UNSETTLED = -127, CAM_UNPLUGGED = -126;
+  static const int8_t NO_CAM = -128, CAM_UNSETTLED = -127, CAM_BROKEN = -126;
 
   int16_t &lever(Handle handle) { return levers[static_cast<uint8_t>(handle)]; }
   int8_t &notch(Handle handle) { return notches[static_cast<uint8_t>(handle)]; }

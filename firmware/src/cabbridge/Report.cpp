@@ -18,7 +18,7 @@ bool needsLongForm(const Positions &positions) {
 }
 
 void addHandle(LineWriter &line, int16_t reading, int8_t notch) {
-  if (notch == Positions::CAM_UNPLUGGED) {
+  if (notch == Positions::CAM_BROKEN) {
     line.addText("!");
   } else if (notch == Positions::CAM_UNSETTLED) {
     line.addText("?");
