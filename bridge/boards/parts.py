@@ -59,6 +59,7 @@ class NumberPart(BoardPart, frozen=True, kw_only=True):
 
 class NeedlePart(NumberPart, frozen=True, kw_only=True):
     marks: Annotated[Marks, Meta(min_length=2, max_length=MAX_MARKS)]
+    room_past_top: bool = False  # only its owner knows whether a peg stands beyond the last mark
 
     POSITION_UNIT: ClassVar[str] = "degrees"
 

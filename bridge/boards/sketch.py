@@ -73,7 +73,8 @@ def _needle(part: kinds.NeedlePart, name: str, pins: str) -> list[str]:
     )
     classes = {"stepper": "Stepper", "stepper_driver": "StepDir", "meter": "Meter", "servo": "Servo"}
     motor = f", {_motor(part)}" if isinstance(part, kinds.StepperPart) else ""
-    return [marks, f"{classes[part.kind]}Needle {name}({_value(part)}, {name}_marks, {pins}{motor});"]
+    dial = f"Dial({name}_marks).withRoomPastTop()" if part.room_past_top else f"{name}_marks"
+    return [marks, f"{classes[part.kind]}Needle {name}({_value(part)}, {dial}, {pins}{motor});"]
 
 
 def _cam(part: kinds.CamPart, name: str, pins: str) -> list[str]:

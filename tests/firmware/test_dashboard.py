@@ -9,7 +9,7 @@ from pytest import approx
 
 from bridge.wire import seal
 from tests.firmware.parts import DrivenMotor, FourPinMotor, Max7219, Pin, ShiftRegister, Tm1637, state
-from tests.firmware.simulator import A0, A1, A2, A3, A4
+from tests.firmware.simulator import A0, A1, A2, A3, A4, compile_image
 
 HOMING_S = 2.8
 SAFE_STEPS_PER_S = 375  # a VID29's 125 degrees a second, at three steps a degree
@@ -37,6 +37,39 @@ def test_the_speedometer_homes_from_the_far_stop_and_follows_the_speed(board):
     uno.stream(state(speed=9999), 1.2)
     assert needle.position == 810  # the end of the scale, short of the stop
     assert 0.95 * SAFE_STEPS_PER_S < needle.top_steps_per_s() <= SAFE_STEPS_PER_S
+
+
+@pytest.mark.parametrize(
+    ("sketch", "unknown_steps"),
+    [
+        ("Speedometer", 842),  # 4 % beyond 270 degrees
+        ("FullCab", 842),
+        ("LeversAndDashboard", 842),
+        ("released-0.1.0/Speedometer", 0),  # its dial may have a peg there
+    ],
+)
+def test_an_examples_needle_tells_an_unknown_speed_from_zero_and_from_the_top(board, sketch, unknown_steps):
+    uno = board(sketch)
+    needle = FourPinMotor(uno, position=0)
+    uno.stream(state(), HOMING_S + 2.4)
+    assert needle.position == unknown_steps
+    uno.stream(state(speed=9999), 2.3)
+    assert needle.position == 810
+
+
+def test_a_backward_dial_goes_past_its_top_only_where_it_has_no_room_before_zero(board, tmp_path):
+    dials = {3: [[0, 100], [9, 20]], 5: [[0, 90], [9, 10]], 6: [[0, 100], [9, 0]]}
+    (tmp_path / "desk.toml").write_text(
+        'board = "uno"\n'
+        + "".join(
+            f'[parts.m{pin}]\nkind = "meter"\nshows = "speed"\npins = [{pin}]\n'
+            f"marks = {marks}\nroom_past_top = true\n"
+            for pin, marks in dials.items()
+        )
+    )
+    uno = board(compile_image(tmp_path / "desk.toml", tmp_path))
+    uno.stream(state(), 0.1)
+    assert [uno.pwm_percent(pin) for pin in dials] == approx([16.8, 93.2, 100], abs=0.3)
 
 
 def test_a_knocked_needle_is_homed_again_on_request(board):

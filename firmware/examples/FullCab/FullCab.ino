@@ -3,7 +3,7 @@
 using namespace cab;
 
 const Mark part1_speedometer_marks[] = {{0, 0}, {40, 67.5}, {80, 135}, {120, 202.5}, {160, 270}};
-StepperNeedle part1_speedometer(Value::Speed, part1_speedometer_marks, 6, 7, 8, 9, Motor{945, 315, 125, false});
+StepperNeedle part1_speedometer(Value::Speed, Dial(part1_speedometer_marks).withRoomPastTop(), 6, 7, 8, 9, Motor{945, 315, 125, false});
 const Mark part2_brake_gauge_marks[] = {{0, 0}, {250, 50}, {500, 100}};
 MeterNeedle part2_brake_gauge(Value::BrakeCylinder, part2_brake_gauge_marks, 5);
 Tm1637Digits part3_limit_digits(Value::Limit, 2, 4, 0, 4);

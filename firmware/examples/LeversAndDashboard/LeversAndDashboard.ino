@@ -8,7 +8,7 @@ Button part3_horn_button(Key::Horn, 10);
 Button part4_doors_button(Key::Doors, 11);
 Button part5_acknowledge_button(Key::Acknowledge, 12);
 const Mark part6_speedometer_marks[] = {{0, 0}, {160, 270}};
-StepperNeedle part6_speedometer(Value::Speed, part6_speedometer_marks, 6, 7, 8, 9, Motor{945, 315, 125, false});
+StepperNeedle part6_speedometer(Value::Speed, Dial(part6_speedometer_marks).withRoomPastTop(), 6, 7, 8, 9, Motor{945, 315, 125, false});
 Tm1637Digits part7_limit_digits(Value::Limit, 2, 4, 0, 4);
 Lamp part8_door_lamp(Signal::DoorsClosed, 5);
 Buzzer part9_ats_buzzer(Signal::AtsWarning, 3, 2000);

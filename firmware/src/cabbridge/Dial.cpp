@@ -1,6 +1,20 @@
 #include "Dial.h"
 
 namespace cab {
+namespace {
+
+// How far off the scale a needle stands, as a share of the scale's length.
+const float LEAST_SHARE = 0.01f, WANTED_SHARE = 0.04f;
+
+float usedShare(float roomShare) { return roomShare < WANTED_SHARE ? roomShare : WANTED_SHARE; }
+
+}  // namespace
+
+Dial Dial::withRoomPastTop() const {
+  Dial dial = *this;
+  dial.hasRoomPastTop_ = true;
+  return dial;
+}
 
 float Dial::position(float reading) const {
   Mark below = marks_ ? marks_[0] : Mark{0, 0};
@@ -17,12 +31,13 @@ float Dial::position(float reading) const {
 }
 
 float Dial::offScale(float topPosition) const {
-  const float LEAST_SHARE = 0.01f, WANTED_SHARE = 0.04f;  // of the scale's length
   const float first = marks_ ? marks_[0].position : 0, length = top_.position - first;
   if (length == 0) return first;
-  const float roomShare = (length > 0 ? first : first - topPosition) / length;
-  if (roomShare < LEAST_SHARE) return position(0);
-  return first - length * (roomShare < WANTED_SHARE ? roomShare : WANTED_SHARE);
+  const float shareBefore = (length > 0 ? first : first - topPosition) / length;
+  if (shareBefore >= LEAST_SHARE) return first - length * usedShare(shareBefore);
+  const float sharePast = ((length > 0 ? topPosition : 0) - top_.position) / length;
+  if (hasRoomPastTop_ && sharePast >= LEAST_SHARE) return top_.position + length * usedShare(sharePast);
+  return position(0);
 }
 
 }  // namespace cab

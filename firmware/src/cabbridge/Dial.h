@@ -23,15 +23,19 @@ class Dial {
     static_assert(COUNT >= 2 && COUNT <= 255, "A correction table needs from 2 to 255 marks");
   }
 
+  // The same dial, for a needle that nothing stops from going a little beyond the last mark.
+  Dial withRoomPastTop() const;
+
   // Straight between two marks, and held at the first and the last.
   float position(float reading) const;
-  // Where the needle shows that it has no reading: a little before the first mark. If its travel, from 0 to
-  // `topPosition`, leaves no room for that to be seen, it stands at zero instead.
+  // Where the needle shows that it has no reading: a little before the first mark, or else, if that is
+  // allowed, past the last. If its travel, from 0 to `topPosition`, has no room for either, it stands at zero.
   float offScale(float topPosition) const;
 
  private:
   const Mark *marks_ = nullptr;
   uint8_t count_ = 0;
+  bool hasRoomPastTop_ = false;
   Mark top_;
 };
 
