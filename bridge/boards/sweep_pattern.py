@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bridge.boards.readings import NUMBERS
 from bridge.frame import LAMP_BITS, CabFrame, Couplers, TrainInfo
 from bridge.handles import FORWARD, Notches
 from bridge.units import TICKS_PER_S
@@ -20,6 +21,17 @@ FULL_SCALE: dict[str, float] = {
     "coupler": 2000,  # kN
 }
 _NOTCHES = Notches(power=5, brake=8)
+
+
+def wire_units(name: str, unit: str) -> float:
+    """How many of a reading's usual unit make one of `unit`. Raises ValueError with the remedy."""
+    units = NUMBERS[name][1] if name in NUMBERS else {}
+    if (spelled := unit.lower().replace("/", "")) in units:
+        return units[spelled].wire_units
+    if unit:
+        remedy = f"Choose from: {', '.join(units)}" if units else "Write only the number"
+        raise ValueError(f"{name} cannot be given in {unit!r:.20}. {remedy}")
+    return 1
 
 
 def sweep_frame(tick: int, tops: Mapping[str, float], held: Mapping[str, float]) -> CabFrame:

@@ -1,6 +1,7 @@
 """`cabbridge firmware`: build, flash, calibrate and test a board."""
 
 import argparse
+import re
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
@@ -13,7 +14,7 @@ from bridge.boards.picture import wiring_picture
 from bridge.boards.port import open_port
 from bridge.boards.sketch import sketch_text
 from bridge.boards.sweep import Sweep
-from bridge.boards.sweep_pattern import FULL_SCALE, sweep_frame
+from bridge.boards.sweep_pattern import FULL_SCALE, sweep_frame, wire_units
 from bridge.boards.wiring import next_commands, wiring_page
 from bridge.cli.options import add_config_option, add_duration_option, number
 from bridge.config import load_catalogue, load_config
@@ -27,7 +28,11 @@ def _reading(text: str) -> tuple[str, float]:
     name, _, value = text.partition("=")
     if name not in FULL_SCALE:
         raise argparse.ArgumentTypeError(f"there is no reading {name!r}. {suggest(name, FULL_SCALE)}")
-    return name, number(0, 9999)(value)
+    figure, unit = re.split(r"(?<=\d) ?(?=[A-Za-z/]+$)|$", value, maxsplit=1)
+    try:
+        return name, number(0, 9999)(figure) * wire_units(name, unit)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _board(text: str) -> BoardModel:
@@ -86,7 +91,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     tops = ", ".join(f"{name}={top:g}" for name, top in FULL_SCALE.items())
     for option, summary in {
         "--top": f"how high a reading goes; default: {tops}",
-        "--hold": "keep a reading still, and the others at zero",
+        "--hold": "keep a reading still, and the others at zero; in km/h and kPa, or as in speed=50mph",
     }.items():
         sweep.add_argument(
             option, type=_reading, action="append", default=[], metavar="NAME=VALUE", help=summary

@@ -36,6 +36,13 @@ def test_a_held_reading_reaches_the_needle_and_the_board_is_named(board):
         assert b"The board is FullCab" in sweep.stdout.read()
 
 
+def test_a_reading_can_be_held_in_its_dials_unit():
+    held = "--hold=speed=50mph", "--hold=pipe=70 PSI", "--hold=cylinder=3.5bar", "--hold=limit=45km/h"
+    with Board() as silent, daemon("firmware", "sweep", silent.path, *held):
+        shown = silent.state(lambda state: True)
+    assert [shown[name] for name in ("speed", "pipe", "cylinder", "limit")] == [805, 483, 350, 45]
+
+
 def test_an_unplugged_board_ends_the_sweep():
     with Board() as silent, daemon("firmware", "sweep", silent.path) as sweep:
         assert silent.state(lambda state: state["speed"] > 0)["speed"] <= 1600
@@ -48,6 +55,8 @@ def test_an_unplugged_board_ends_the_sweep():
     [
         ([], "is not there"),
         (["--hold", "sped=3"], "Did you mean 'speed'?"),
+        (["--hold", "speed=3psi"], "Choose from: kmh, mph"),
+        (["--hold", "distance=3ft"], "Write only the number"),
         (["--top", "speed=nan"], "from 0 to"),
     ],
 )
