@@ -24,6 +24,8 @@ def find_source(name: str, model: BoardModel | None) -> tuple[BoardFile | Path, 
     if name.lower().endswith(".toml"):
         board = read_board_file(Path(name), model)
         return board, board.model
+    if Path(name).is_char_device():
+        raise UserError(f"{name} is a port. Name the board file or the sketch first, and then the port.")
     return find_sketch(name), model or MODELS["uno"]
 
 

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from bridge.boards.board_file import BoardFile
 from bridge.boards.cams import MAX_POSITIONS, notch_counts, position_names
-from bridge.boards.parts import CamPart, NeedlePart
+from bridge.boards.parts import CamPart, LeverPart, NeedlePart
 from bridge.boards.port import BAUD, UNPLUGGED, open_port
 from bridge.boards.sketch import fingerprint, needle_names
 from bridge.boards.storing import store_rows
 from bridge.boards.walks import CamWalk, NeedleWalk, Walk, printed_readings
+from bridge.boards.wiring import lever_calibration
 from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.protocols import make_decoder
 from bridge.displays.cab_line import BOOT_QUIET_S
@@ -159,20 +160,19 @@ def _follow(walk: Walk[Any, Any], port: Link) -> None:
             print(_CLEAR_LINE, end="", flush=True)
 
 
-def _part_to_calibrate(board: BoardFile, name: str) -> NeedlePart | CamPart:
+def _part_to_calibrate(board: BoardFile, name: str, port_path: str) -> NeedlePart | CamPart:
     choices = {each: part for each, part in board.parts.items() if isinstance(part, NeedlePart | CamPart)}
     if name in choices:
         return choices[name]
-    if name in board.parts and board.parts[name].kind == "lever":
-        raise UserError(
-            f"{name} is a lever, which the computer calibrates. Run: cabbridge calibrate levers:PORT"
-        )
+    if isinstance(lever := board.parts.get(name), LeverPart):
+        command = lever_calibration(lever, port_path)
+        raise UserError(f"{name} is a lever, which the computer calibrates. Run: {command}")
     remedy = suggest(name, choices) if choices else "It has none."
     raise UserError(f"{board.path} has no needle or cam switch named {name!r}. {remedy}")
 
 
 def calibrate_part(board: BoardFile, name: str, port_path: str) -> None:
-    part = _part_to_calibrate(board, name)
+    part = _part_to_calibrate(board, name, port_path)
     if not has_keyboard():
         raise UserError("Calibrating takes your keys, so it needs a terminal.")
     flash = shlex.join(["cabbridge", "firmware", "flash", str(board.path), port_path])

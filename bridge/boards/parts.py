@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from bridge.boards.cams import CamCodes, CamHandle, check_codes
-from bridge.boards.readings import LAMPS, NUMBERS, DialUnit
+from bridge.boards.readings import LAMPS, NUMBERS, DialUnit, suggest_number
 from bridge.controllers.lever_board import SWITCH_FUNCTIONS
 from bridge.errors import suggest
 from bridge.files.validation import Table
@@ -42,9 +42,7 @@ class NumberPart(BoardPart, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.shows not in NUMBERS:
-            remedy = (
-                "That is for a lamp or a buzzer." if self.shows in LAMPS else suggest(self.shows, NUMBERS)
-            )
+            remedy = "That is for a lamp or a buzzer." if self.shows in LAMPS else suggest_number(self.shows)
             raise ValueError(f"a {self.kind} cannot show {self.shows!r:.60}. {remedy}")
         units = NUMBERS[self.shows][1]
         if self.unit and self.unit not in units:

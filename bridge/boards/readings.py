@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bridge.errors import suggest
 from bridge.frame import LAMP_BITS
 
 
@@ -56,3 +57,9 @@ LAMPS: dict[str, tuple[str, ...]] = {
     "fault": ("AnyFault",),
     "alarm": ("AnyFault", "AtsWarning", "AtsBrake"),
 }
+
+
+def suggest_number(name: str) -> str:
+    """By spelling alone, brake_pipe would be taken for `brake`, which is the notch."""
+    meant = [repr(word) for word in dict.fromkeys(name.split("_")) if word in NUMBERS]
+    return f"Did you mean {' or '.join(meant)}?" if len(meant) > 1 else suggest(name, NUMBERS)

@@ -30,7 +30,8 @@ def find_sketch(name: str) -> Path:
     for shipped_name, sketch in shipped.items():
         if shipped_name.lower() == name.lower():
             return sketch
-    raise UserError(f"'{name}' is not a shipped sketch, and there is no {own}. {suggest(name, shipped)}")
+    remedy = f"Did you mean '{name}.toml'?" if Path(f"{name}.toml").is_file() else suggest(name, shipped)
+    raise UserError(f"'{name}' is not a shipped sketch, and there is no {own}. {remedy}")
 
 
 def _contents(source: Path, target: Path) -> dict[Path, bytes]:

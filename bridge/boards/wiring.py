@@ -63,7 +63,8 @@ _RECIPES = {
         "moving-coil meter, with a series resistor",
         (Lead("-", GROUND),),
         "resistor",
-        "A meter's resistor is the board's voltage over its full-scale current: 4.7 kΩ for 1 mA at 5 V.",
+        "A meter's resistor is the board's voltage over its full-scale current: 4.7 kΩ for 1 mA at 5 V. "
+        "One that needs more than a pin gives, 20 mA on an Uno, needs a transistor.",
     ),
     "servo": _Recipe(
         "dial",
@@ -85,7 +86,7 @@ _RECIPES = {
         "switch",
         "on-off-on switch",
         (Lead("common", GROUND),),
-        note="With no reverser switch wired, the train stays in neutral.",
+        note="A reverser that is in the board file must be wired, or the train stays in neutral.",
     ),
     "switch": _Recipe("button", "push button, normally open", (Lead("other side", GROUND),)),
     "cam": _Recipe("switch", "cam switch, cut off from any other supply", (Lead("common", GROUND),)),
@@ -142,18 +143,28 @@ def components(board: BoardFile) -> list[Component]:
     ]
 
 
+def lever_calibration(part: LeverPart, port: str) -> str:
+    return shlex.join(["cabbridge", "calibrate", f"levers:{port}", "--lever", part.handle])
+
+
 def next_commands(board: BoardFile, port: str) -> list[str]:
     """What to run once the board is flashed. The last drives with it."""
     kinds, inputs = {part.kind for part in board.parts.values()}, {"lever", "reverser", "switch", "cam"}
     firmware, run = ["cabbridge", "firmware"], ["cabbridge", "run"]
     unlearned = [name for name, part in board.parts.items() if isinstance(part, CamPart) and not part.codes]
-    commands = [[*firmware, "calibrate", str(board.path), name, port] for name in unlearned]
+    commands = [shlex.join([*firmware, "calibrate", str(board.path), name, port]) for name in unlearned]
+    if unlearned:
+        commands.append(shlex.join([*firmware, "flash", str(board.path), port]))
+    # Uncalibrated, a brake on the middle of its potentiometer reaches neither release nor emergency.
+    commands += [
+        lever_calibration(part, port) for part in board.parts.values() if isinstance(part, LeverPart)
+    ]
     if kinds & inputs:
         run += ["--controller", f"levers:{port}"]
     if kinds - inputs:
         run += ["--display", port]
-        commands.append([*firmware, "sweep", port])
-    return [shlex.join(command) for command in [*commands, run]]
+        commands.append(shlex.join([*firmware, "sweep", port]))
+    return [*commands, shlex.join(run)]
 
 
 def _as_text(words: str) -> str:

@@ -13,7 +13,7 @@ def generated_files(path):
     board = read_board_file(path)
     commands = [
         f"cabbridge firmware flash {path.name} /dev/ttyACM0",
-        next_commands(board, "/dev/ttyACM0")[-1],
+        *next_commands(board, "/dev/ttyACM0"),
     ]
     return {
         path.with_suffix(".ino"): sketch_text(board),

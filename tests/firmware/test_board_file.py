@@ -18,7 +18,7 @@ from bridge.boards.picture import wiring_picture
 from bridge.boards.readings import LAMPS, NUMBERS
 from bridge.boards.sketch import fingerprint, sketch_text
 from bridge.boards.toolchain import DEBIAN_HARDWARE
-from bridge.boards.wiring import wiring_page
+from bridge.boards.wiring import next_commands, wiring_page
 from bridge.cli.main import main
 from bridge.displays.readings import READINGS
 from bridge.errors import UserError
@@ -123,6 +123,8 @@ MISTAKES = [
     ("uno", {"a": needle("meter", 5, marks=[[0, 0], [9, float("nan")]])}, "puts 9 at nan"),
     ("uno", {"a": needle("meter", 5, unit="psi")}, "speed cannot be shown in 'psi'. Choose from: kmh, mph."),
     ("uno", {"a": needle("meter", 5, shows="sped")}, "Did you mean 'speed'?"),
+    ("uno", {"a": needle("meter", 5, shows="brake pipe")}, "Did you mean 'brake' or 'pipe'?"),
+    ("uno", {"a": needle("meter", 5, shows="speed_limit")}, "Did you mean 'speed' or 'limit'?"),
     ("uno", {"a": needle("meter", 5, shows="horn")}, "That is for a lamp"),
     ("uno", {"a": needle("meter", 5, mark=1)}, "parts.a: unknown key 'mark'. Did you mean 'marks'?"),
     (
@@ -226,6 +228,21 @@ def test_the_fingerprint_follows_the_wiring_and_not_the_marks(read):
 def test_a_3_volt_board_is_not_drawn_with_5_volts_on_its_inputs(read):
     page = wiring_page(read(PICO, {"a": lever("A0")}), "")
     assert "**3V3**" in page and "5V" not in page
+
+
+def test_the_steps_after_a_flash_leave_nothing_uncalibrated_or_unflashed(read):
+    board = read("uno", {"a": cam("power", ""), "b": lever("A0", "brake")})
+    assert next_commands(board, "PORT") == [
+        f"cabbridge firmware calibrate {board.path} a PORT",
+        f"cabbridge firmware flash {board.path} PORT",
+        "cabbridge calibrate levers:PORT --lever brake",
+        "cabbridge run --controller levers:PORT",
+    ]
+
+
+def test_the_page_warns_of_an_unwired_reverser_and_of_a_meter_too_heavy_for_a_pin(read):
+    page = wiring_page(read("uno", {"a": {"kind": "reverser", "pins": [7, 8]}, "b": needle("meter", 5)}), "")
+    assert "must be wired" in page and "needs a transistor" in page
 
 
 HOSTILE = [

@@ -178,6 +178,11 @@ def test_mistakes_are_named(part, message):
     assert done.returncode == 1 and message in done.stderr
 
 
+def test_a_lever_is_sent_to_the_command_that_calibrates_that_lever():
+    done = cabbridge("firmware", "calibrate", DESK.with_name("every_kind.toml"), "power", "my port")
+    assert "Run: cabbridge calibrate 'levers:my port' --lever power" in done.stderr
+
+
 def test_a_board_that_never_answers_is_given_up():
     with Board() as silent, calibrating(DESK, "tiny", silent.path, None) as builder:
         status, said = builder.finishes()

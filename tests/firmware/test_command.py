@@ -144,6 +144,8 @@ def test_flashing_through_the_bootloader(firmware, board, bootloader):
     ("words", "message"),
     [
         (["build", "spedometer"], "Did you mean 'Speedometer'?"),
+        (["build", "desk"], "Did you mean 'desk.toml'?"),
+        (["flash", os.devnull, "desk.toml"], "is a port. Name the board file or the sketch first"),
         (["build", "nowhere/mine.ino"], "nowhere/mine.ino"),
         (["build", "loose.ino"], "in a folder named loose"),
         (["flash", "FullCab", "absent"], "absent is not there"),
@@ -153,6 +155,7 @@ def test_flashing_through_the_bootloader(firmware, board, bootloader):
 )
 def test_mistakes_are_named(firmware, words, message):
     Path("loose.ino").touch()
+    Path("desk.toml").touch()
     status, printed = firmware(*words)
     assert status == 1 and message in printed
 
