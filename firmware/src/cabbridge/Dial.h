@@ -29,7 +29,7 @@ class Dial {
   // Straight between two marks, and held at the first and the last.
   float position(float reading) const;
   // Where the needle shows that it has no reading: a little before the first mark, or else, if that is
-  // allowed, past the last. If its travel, from 0 to `topPosition`, has no room for either, it stands at zero.
+  // allowed, past the last. If its travel, from 0 to `topPosition`, has room for neither, it stands at zero.
   float offScale(float topPosition) const;
 
  private:
