@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from reprlib import Repr
 from typing import TextIO
+
+LONGEST_QUOTED = 80
 
 
 class UserError(Exception):
@@ -27,15 +30,32 @@ def blamed_on(key: str) -> Iterator[None]:
         raise SettingError(key, str(error)) from error
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """The remedy for a name that is not among `choices`."""
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is most likely a misspelling of, if any."""
     from difflib import get_close_matches
 
     by_lower_case = {choice.lower(): choice for choice in choices}
-    if close := get_close_matches(word.lower(), by_lower_case, n=1):
-        return f"Did you mean '{by_lower_case[close[0]]}'?"
-    names = list(by_lower_case.values())
+    close = get_close_matches(word[:LONGEST_QUOTED].lower(), by_lower_case, n=1)
+    return by_lower_case[close[0]] if close else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for a name that is not among `choices`."""
+    names = list(dict.fromkeys(choices))
+    if meant := closest(word, names):
+        return f"Did you mean '{meant}'?"
     return f"Choose from: {', '.join(names[:40])}{', ...' if len(names) > 40 else ''}."
+
+
+def quoted(value: object) -> str:
+    """A user's value for a message, cut short however long or deeply nested it is."""
+    short = Repr()
+    short.maxstring = short.maxother = LONGEST_QUOTED
+    short.maxlevel = 2
+    try:
+        return short.repr(value)
+    except ValueError:  # Python will not print a whole number of thousands of digits
+        return "the value"
 
 
 def printable(text: str) -> str:

@@ -2,15 +2,22 @@
 
 import os
 from pathlib import Path
+from typing import Annotated
 
+from msgspec import Meta
 from platformdirs import user_config_path
 
-from bridge.errors import UserError, suggest
+from bridge.errors import UserError, quoted, suggest
 
 _PACKAGE = Path(__file__).parent.parent
 
+# Text that may be handed to the system as a path or an address, where a NUL would end it early.
+PathText = Annotated[str, Meta(pattern=r"^[^\x00]*\Z", description="text in quotes with no NUL character")]
+
 
 def _from_home(name: str) -> Path:
+    if "\0" in name:
+        raise UserError(f"{quoted(name)}: no file can have this name. Take out the NUL character.")
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on a file called ~x)
 
 
@@ -30,8 +37,8 @@ def built_in_or_file(name: str, folder: Path, kind: str) -> Path:
     if name.lower() in built_in:
         return built_in[name.lower()]
     path = _from_home(name)
-    if not name or not path.exists():
-        raise UserError(f"'{name}' is neither a built-in {kind} nor a file. {suggest(name, built_in)}")
+    if not name or not os.path.exists(path):  # noqa: PTH110 (Path's own raises on a long name)
+        raise UserError(f"'{name:.300}' is neither a built-in {kind} nor a file. {suggest(name, built_in)}")
     return path
 
 

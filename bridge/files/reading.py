@@ -1,16 +1,22 @@
 """Text and TOML files, within limits of size."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bridge.errors import UserError
+from bridge.errors import UserError, quoted
 from bridge.files.validation import validate
 
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
 MEGABYTE = 1_000_000
+MAX_KEY_PARTS = 32
+
+# tomllib's time and memory grow with the square of the number of parts in a dotted key.
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_ENDLESS_KEY = f"{_KEY_PART}(?:{_KEY_PART}){{{MAX_KEY_PARTS - 1}}}"
 
 
 def read_text(path: Path, max_bytes: int = MEGABYTE) -> str:
@@ -19,6 +25,8 @@ def read_text(path: Path, max_bytes: int = MEGABYTE) -> str:
             data = file.read(max_bytes + 1)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}. Check the name and its permissions.") from error
+    except ValueError as error:
+        raise UserError(f"{path}: no file can have this name. Take out the NUL character.") from error
     if len(data) > max_bytes:
         raise UserError(f"{path} is over the limit of {max_bytes // MEGABYTE} MB. Is it the right file?")
     try:
@@ -30,21 +38,37 @@ def read_text(path: Path, max_bytes: int = MEGABYTE) -> str:
 
 def check_format_version(version: object, source: object) -> None:
     if type(version) is not int:
-        raise UserError(f"{source}: format is {version!r:.40}. Write {FORMAT_VERSION}, without quotes.")
+        raise UserError(f"{source}: format is {quoted(version)}. Write {FORMAT_VERSION}, without quotes.")
     if version != FORMAT_VERSION:
         raise UserError(
-            f"{source}: format is {version!r}, and this cabbridge reads format {FORMAT_VERSION}. "
+            f"{source}: format is {quoted(version)}, and this cabbridge reads format {FORMAT_VERSION}. "
             "Upgrade cabbridge, or correct the number."
         )
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError with the cause."""
+    if found := re.search(_ENDLESS_KEY, text, re.ASCII):
+        line = text.count("\n", 0, found.start()) + 1
+        raise ValueError(f"a key has more than {MAX_KEY_PARTS} dotted parts (at line {line})")
+    try:
+        return tomllib.loads(text)
+    except RecursionError as error:
+        raise ValueError("its brackets are nested too deeply") from error
+
+
+def _shortened(message: str) -> str:
+    """tomllib quotes a key whole, and gives the line at the end."""
+    return message if len(message) < 200 else f"{message[:100]}...{message[-50:]}"
 
 
 def read_toml(path: Path, max_bytes: int = MEGABYTE) -> dict[str, Any]:
     """The file's tables, less its `format` key. A file without one is format 1."""
     try:
-        tables = tomllib.loads(read_text(path, max_bytes))
-    except (ValueError, RecursionError) as error:
+        tables = parse_toml(read_text(path, max_bytes))
+    except ValueError as error:
         raise UserError(
-            f"{path}: not valid TOML: {error}. "
+            f"{path}: not valid TOML: {_shortened(str(error))}. "
             'Write key = value, with plain spaces, text in "quotes" and numbers like 1.5.'
         ) from error
     check_format_version(tables.pop("format", 1), path)

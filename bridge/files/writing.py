@@ -8,7 +8,7 @@ from bridge.errors import UserError
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    target = path.resolve()  # through a symbolic link, not over it
+    target = Path(os.path.realpath(path))  # through a symbolic link, not over it
     try:
         if target.exists() and not target.is_file():
             raise UserError(f"Cannot write {path}: it is not a regular file. Name another.")

@@ -6,7 +6,7 @@ from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge.errors import UserError, suggest
+from bridge.errors import UserError, closest, quoted
 from bridge.files.reading import MEGABYTE, read_text
 from bridge.handles import Demand, Notches
 
@@ -21,17 +21,22 @@ class Row(NamedTuple):
     demand: Demand
 
 
+def _column_name(cell: str) -> str:
+    return cell.strip('" \t\xa0').lower().replace(" ", "_").replace("-", "_")
+
+
 def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     """The header's line index, the separator that it uses, and its column names."""
     for index, line in enumerate(lines[:TITLE_ROWS]):
         for separator in ",;\t|":
-            names = [re.sub(r"[ -]", "_", cell.strip('" \t\xa0').lower()) for cell in line.split(separator)]
+            names = [_column_name(cell) for cell in line.split(separator)]
             if len({*names} & {*COLUMNS}) < 2:
                 continue
             for column in (*COLUMNS, "reverser"):
-                near = [name for name in names if name and suggest(name, [column]).startswith("Did")]
-                if names.count(column) > 1 or (column not in names and (near or column in COLUMNS)):
-                    found = f", which has {' and '.join(map(repr, near))}" if near else ""
+                count = names.count(column)
+                near = column if count else closest(column, {*names} - {*COLUMNS})
+                if count > 1 or (not count and (near or column in COLUMNS)):
+                    found = f", which has {quoted(near)}{f' {count} times' if count else ''}" if near else ""
                     raise UserError(f"{path}, line {index + 1}: put one '{column}' in the header{found}.")
             return index, separator, names
     raise UserError(f"{path}: no header found. Start the script with the line {','.join(COLUMNS)}")
@@ -70,6 +75,7 @@ def read_script(path: Path, notches: Notches) -> list[Row]:
     lines = read_text(path, MAX_SCRIPT_BYTES).splitlines()
     index, separator, names = _header(path, lines)
     reader = csv.reader(lines[index + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
+    places = {column: names.index(column) for column in (*COLUMNS, "reverser") if column in names}
     rows: list[Row] = []
     try:
         for raw in reader:
@@ -78,8 +84,8 @@ def read_script(path: Path, notches: Notches) -> list[Row]:
                 continue
             if any(cells[len(names) :]):
                 raise ValueError("there are more cells than columns. Write decimals with a point")
-            padded = dict(zip(names, cells + [""] * len(names), strict=False))
-            rows.append(_row(padded, notches, rows[-1].time_s if rows else 0))
+            named = {column: cells[at] if at < len(cells) else "" for column, at in places.items()}
+            rows.append(_row(named, notches, rows[-1].time_s if rows else 0))
     except (ValueError, csv.Error) as error:
         raise UserError(f"{path}, line {index + 1 + reader.line_num}: {error}.") from error
     if not rows:
