@@ -14,10 +14,9 @@ from bridge.simulation.physics.freight.train import FreightTrain
 from bridge.simulation.physics.loading import load_train
 from bridge.simulation.physics.model import Slack, Start
 from bridge.simulation.physics.track import Stretch, Track
-from bridge.units import KMH_PER_MS, TICK_S, TICKS_PER_S
+from bridge.units import KM_PER_MILE, KMH_PER_MS, TICK_S, TICKS_PER_S
 
 FREIGHT = cast(FreightTrain, load_train("freight"))
-KMH_PER_MPH = 1.609344
 COAST, FULL_POWER, FULL_DYNAMIC, FULL_SERVICE = Demand(0, 0), Demand(8, 0), Demand(-8, 0), Demand(0, 8)
 LOADED_KN = 50  # a coupler has felt the throttle once it pulls this hard
 FEATHERED = [7, 6, 5, 4, 3, 2, 1, 0]
@@ -31,7 +30,7 @@ def grade(permille: float) -> Track:
 def rolling(
     mph: float, slack: Slack = "stretched", track: Track = LEVEL, train: FreightTrain = FREIGHT
 ) -> FreightModel:
-    return FreightModel(train, track, Start(speed_kmh=mph * KMH_PER_MPH, braked=False, slack=slack))
+    return FreightModel(train, track, Start(speed_kmh=mph * KM_PER_MILE, braked=False, slack=slack))
 
 
 def ticks(model: FreightModel, demand: Demand, seconds: float) -> Iterator[float]:
@@ -62,7 +61,7 @@ def notch_for(reduction: float) -> float:
 def steady_climb() -> tuple[float, float]:
     """The mph and the pull behind the locomotives, after five minutes of notch 8 on 0.9 % from 20 mph."""
     model = hold(rolling(20, track=grade(9)), FULL_POWER, 300)
-    return model.speed_kmh / KMH_PER_MPH, model.chain.forces_kn[FREIGHT.locomotives - 1]
+    return model.speed_kmh / KM_PER_MILE, model.chain.forces_kn[FREIGHT.locomotives - 1]
 
 
 def brake_bites_s(vehicle: int) -> float:
@@ -73,7 +72,7 @@ def brake_bites_s(vehicle: int) -> float:
 def impact_kn(mph: float) -> float:
     """One locomotive backs into the standing cars."""
     model = rolling(0, "bunched", train=replace(FREIGHT, locomotives=1))
-    model.chain.speeds_ms[0] = -mph * KMH_PER_MPH / KMH_PER_MS
+    model.chain.speeds_ms[0] = -mph * KM_PER_MILE / KMH_PER_MS
     return hold(model, COAST, 2).peak_buff_kn
 
 
@@ -86,7 +85,7 @@ def full_service_stop(model: FreightModel) -> tuple[float, float]:
     """The peak force, and the most mph by which the tail outruns the head."""
     speeds_ms = model.chain.speeds_ms
     closing_ms = max(speeds_ms[-1] - speeds_ms[0] for _ in ticks(model, FULL_SERVICE, 60))
-    return peak_kn(model), closing_ms * KMH_PER_MS / KMH_PER_MPH
+    return peak_kn(model), closing_ms * KMH_PER_MS / KM_PER_MILE
 
 
 def dynamic_against_air() -> tuple[float, float]:

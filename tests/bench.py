@@ -63,5 +63,5 @@ class Bench(Cab):
         raise AssertionError(f"not within {most_s} s: {self.frame()}")
 
     def to_the_end(self):
-        self.until(lambda: self.journey.finished)
+        self.until(lambda: self.journey.lap_just_ended)
         return self.judge

@@ -1,15 +1,17 @@
 """Options that several commands share, and how they override the config file."""
 
-import tomllib
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from bridge.config import MAX_DURATION_S, Config, config_path, load_config
+from bridge.errors import blamed_on, quoted
+from bridge.files.reading import parse_toml
+from bridge.simulation.physics.loading import is_same_train
+from bridge.simulation.railway.route import load_route
 
 
 def number(lowest: float, highest: float) -> Callable[[str], float]:
@@ -29,10 +31,10 @@ def number(lowest: float, highest: float) -> Callable[[str], float]:
 def _train_setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
-        raise ArgumentTypeError(f"{text!r} will not do. Write KEY=VALUE, as in passengers=1500")
+        raise ArgumentTypeError(f"{quoted(text)} will not do. Write KEY=VALUE, as in passengers=1500")
     try:
-        return key.strip(), tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
+        return key.strip(), parse_toml(f"value = {value}")["value"]
+    except ValueError:  # text needs no quotes, and the train's own check refuses whatever else this is
         return key.strip(), value
 
 
@@ -60,7 +62,7 @@ def add_railway_options(parser: ArgumentParser) -> None:
         type=_train_setting,
         action="append",
         metavar="KEY=VALUE",
-        help="change a key of the train's file",
+        help="change a key of the train's file, as in data_sheet.mass_t=40",
     )
     add_config_option(parser)
 
@@ -73,18 +75,28 @@ def add_drive_options(parser: ArgumentParser) -> None:
     add_duration_option(parser)
 
 
+def _keeps_train(config: Config, given: dict[str, Any]) -> bool:
+    """Whether the options leave us with the train that the config file was written for."""
+    if config.train:
+        return is_same_train(given.get("train", config.train), config.train)
+    if given.get("route", config.route) != config.route:
+        return False
+    with blamed_on("route"):
+        return "train" not in given or is_same_train(given["train"], load_route(config.route).train)
+
+
 def settings(arguments: Namespace) -> Config:
     """Also notes in `arguments.set_in` which settings came from the file, so that an error can name it."""
-    config = load_config(arguments.config)
-    given = {
-        key: value for key in Config.__struct_fields__ if (value := getattr(arguments, key, None)) is not None
-    }
-    # The file's station, and what it sets on its train, may mean nothing on another route or train.
-    other_route = given.get("route", config.route) != config.route
-    if other_route:
-        config = replace(config, station=None)
-    keeps_train = given.get("train", config.train) == config.train if config.train else not other_route
-    inherited = config.set if keeps_train else {}
-    from_file = [key for key in to_builtins(config) if key not in given]
+    config, usual = load_config(arguments.config), Config()
+    keys = Config.__struct_fields__
+    given = {key: value for key in keys if (value := getattr(arguments, key, None)) is not None}
+    from_file = [key for key in keys if key not in given and getattr(config, key) != getattr(usual, key)]
     arguments.set_in = dict.fromkeys(from_file, config_path(arguments.config))
-    return replace(config, **given | {"set": inherited | dict(given.get("set", ()))})
+    # The file's station, and what it sets on its train, may mean nothing on another route or train.
+    if given.get("route", config.route) != config.route:
+        config = replace(config, station=None)
+    changes = dict(config.set) if config.set and _keeps_train(config, given) else {}
+    for key, value in given.get("set", ()):
+        changes.pop(key, None)  # changes apply in order, so the option has to come after the file's
+        changes[key] = value
+    return replace(config, **given | {"set": changes})

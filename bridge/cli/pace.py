@@ -53,14 +53,14 @@ def _from_figures(arguments: Namespace) -> None:
     print(f"Full power to {coast_kmh:g} km/h, coast for {pattern.coast_s:g} s, then full power.")
 
 
-def _with_the_station(config: Config, arguments: Namespace) -> Config:
-    """Unless a route is named, any built-in one that has the station will do."""
-    names = [config.route] + [
-        path.stem for path in sorted(BUILT_IN_ROUTES.glob("*.toml")) if not arguments.route
-    ]
-    for name in names:
+def _settings_with_the_station(arguments: Namespace) -> Config:
+    """Unless a route is named, any built-in one that has the station will do, as if it had been named."""
+    config = settings(arguments)
+    others = [] if arguments.route else [path.stem for path in sorted(BUILT_IN_ROUTES.glob("*.toml"))]
+    for name in (config.route, *others):
         if any(each.name.casefold() == arguments.origin.casefold() for each in load_route(name).stations):
-            return replace(config, route=name)
+            arguments.route = name
+            return settings(arguments)
     return config
 
 
@@ -72,7 +72,7 @@ def _clock(seconds: float) -> str:
 def _from_physics(arguments: Namespace) -> None:
     if arguments.to is None or any(getattr(arguments, name) is not None for name in FIGURES[:3]):
         raise UserError("Give either FROM and TO, or --flat-out, --pass-speed, --spare and --coast.")
-    scenario = load_scenario(_with_the_station(settings(arguments), arguments))
+    scenario = load_scenario(_settings_with_the_station(arguments))
     clear_route = replace(scenario.route, signals=(), train_ahead=None)
     timetable = Timetable(clear_route, arguments.origin)
     to = printable(scenario.route.stations[find_station(scenario.route, arguments.to)].name)

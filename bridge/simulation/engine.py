@@ -7,7 +7,8 @@ from msgspec import Struct
 from bridge.frame import CabFrame, Fault, Lamp
 from bridge.handles import REVERSE, Demand, Notches
 from bridge.holds import Hold, Reason
-from bridge.simulation.driving.crew import Crew
+from bridge.results import Totals
+from bridge.simulation.driving.crew import Crew, start_in_time_s
 from bridge.simulation.notch_layer import Condition, NotchLayer, train_moves
 from bridge.simulation.physics.loading import AnyTrain, build_model
 from bridge.simulation.physics.model import Slack, Start
@@ -40,14 +41,16 @@ class Engine:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, route = scenario, scenario.route
-        self.timetable, self.track = Timetable(route, scenario.station), route.track()
+        self.timetable = Timetable(route, scenario.station)
+        self.track = route.track()
         start = Start(self.timetable.origin.position_m, scenario.speed_kmh, scenario.braked, scenario.slack)
         self.model = model = build_model(scenario.train, self.track, start)
-        signalling = Signalling(route, start.position_m, model.info.length_m)
+        self.signalling = signalling = Signalling(route, start.position_m, model.info.length_m)
+        self.timetable.start_clock_s = start_in_time_s(model, self.track, signalling, self.timetable)
         self.journey = Journey(self.timetable)
         self.supervision = Supervision(model, self.track, signalling, self.journey)
         self.judge = Judge(model)
-        self.crew = Crew(model, self.track, signalling, self.journey)
+        self.crew = Crew(model, self.track, signalling, self.journey, scenario.autodrive)
         self._notch_layer = NotchLayer(model.info.notches)
         self._markers = Markers(signalling)
         self.demand = self._notch_layer.displayed
@@ -69,7 +72,7 @@ class Engine:
         return bool(self.conditions & Condition.ATS_EMERGENCY or self.model.fault)
 
     def automatic_handles(self) -> Demand | None:
-        if self.scenario.autodrive and not self.paused:
+        if self.crew.driver and not self.paused:
             return Demand(*self.crew.driver.drive(self.clock_s))
         return None
 
@@ -101,6 +104,8 @@ class Engine:
             self.judge.penalise("red_signal")
         if arrival := journey.update(self.clock_s, model.position_m, model.speed_kmh):
             self.judge.record(arrival)
+            if journey.lap_just_ended:
+                self.judge.end_lap()
 
     def _perform(self, function: str) -> None:
         if function == "pause":
@@ -133,6 +138,11 @@ class Engine:
             return Hold(Reason.BOARDING if self.journey.boarding else Reason.DOORS_OPEN)
         return None
 
+    def _totals(self) -> Totals | None:
+        if self.journey.finished:
+            return self.judge.totals()
+        return self.judge.lap_totals if self.journey.lap_just_ended else None
+
     def frame(self) -> CabFrame:
         model, supervision, journey, markers = self.model, self.supervision, self.journey, self._markers
         position_m, displayed = model.position_m, self._notch_layer.displayed
@@ -164,7 +174,7 @@ class Engine:
             hold=self._hold(),
             pacing=self.crew.pacing(self.clock_s),
             result=self.judge.latest,
-            totals=self.judge.totals() if journey.finished else None,
+            totals=self._totals(),
             timetable=journey.upcoming,
             ahead=markers.ahead,
             couplers=model.couplers(),

@@ -1,5 +1,6 @@
 """The run curve: speed, limits, handles and the line's profile over distance."""
 
+from itertools import takewhile
 from math import nan
 from pathlib import Path
 
@@ -9,7 +10,6 @@ from matplotlib.figure import Figure
 
 from bridge.handles import brake_label, power_label
 from bridge.simulation.engine import Engine
-from bridge.simulation.physics.track import running_total
 from bridge.simulation.railway.markers import finite
 from bridge.units import clock_text
 from bridge.views.coupler_plot import draw_couplers
@@ -17,6 +17,7 @@ from bridge.views.pictures import save_picture
 
 MAX_SAMPLES = 20_000
 MAX_STATION_LABELS = 60
+MAX_SHADED_LAPS = 1000
 
 
 class RunCurve:
@@ -87,20 +88,23 @@ class RunCurve:
 
     def _draw_profile(self, axes: Axes, first_km: float, last_km: float) -> None:
         track = self._engine.track
-        height_mm, km = running_total(track.grades_permille), np.linspace(first_km, last_km, 1000)
+        height_mm, km = track.height_mm(), np.linspace(first_km, last_km, 1000)
         metres = np.array([height_mm.at(each * 1000) - height_mm.at(first_km * 1000) for each in km]) / 1000
         axes.fill_between(km, metres, metres.min() - 1, color="#b9a98c", linewidth=0)
-        tunnels = [(each.from_m / 1000, (each.to_m - each.from_m) / 1000) for each in track.tunnels]
+        lap_km = track.lap_m / 1000
+        laps = range(int(first_km // lap_km), int(last_km // lap_km) + 1)[:MAX_SHADED_LAPS] if lap_km else [0]
+        tunnels = [
+            (each.from_m / 1000 + lap * lap_km, (each.to_m - each.from_m) / 1000)
+            for lap in laps
+            for each in track.tunnels
+        ]
         axes.broken_barh(tunnels, (0, 1), transform=axes.get_xaxis_transform(), color="black", alpha=0.12)
         axes.set(ylabel="Height, m", xlabel="km (tunnels shaded)" if tunnels else "km")
 
     def _draw_stations(self, axes: Axes, first_km: float, last_km: float) -> None:
         timetable = self._engine.timetable
-        calls = [
-            each
-            for each in (timetable.origin, *timetable.calls)
-            if first_km - 0.1 <= each.position_m / 1000 <= last_km + 0.1
-        ]
+        reached = takewhile(lambda call: call.position_m / 1000 <= last_km + 0.1, timetable.calls_from(0))
+        calls = [timetable.origin, *reached]
         calls = [call for call in calls if call.name][:: len(calls) // MAX_STATION_LABELS + 1]
         labels = []
         for call in calls:

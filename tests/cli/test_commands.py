@@ -4,10 +4,13 @@ import csv
 import json
 import os
 import subprocess
+from argparse import ArgumentParser
+from xml.etree import ElementTree
 
 import pytest
 from pytest import approx
 
+from bridge.cli.options import add_railway_options, settings
 from tests.rig import COMMAND, cabbridge
 
 
@@ -80,12 +83,13 @@ def test_options_override_the_config_file(script, config_folder):
 
 def test_a_plot_keeps_a_station_s_name_as_text(tmp_path):
     (route := tmp_path / "r.toml").write_text(
-        "name='$x'\nstations=[{name='$\\bad{$ <b>',km=0},{name='駅',km=0.3}]"
+        "name='$x'\nstations=[{name='$\\bad{$ <b>',km=0},{name=\"駅\\u001b\",km=0.3}]"
     )
     result = cabbridge(
         "simulate", "--autodrive", "--route", route, "--summary", "--plot", tmp_path / "run.svg"
     )
-    assert json.loads(result.stdout)["stops"][0]["station"] == "駅"
+    assert json.loads(result.stdout)["stops"][0]["station"] == "駅 "
+    ElementTree.parse(tmp_path / "run.svg")  # XML allows no control characters
     assert "$\\bad{$ &lt;b&gt;" in (tmp_path / "run.svg").read_text()
 
 
@@ -100,6 +104,12 @@ def test_a_plot_keeps_a_station_s_name_as_text(tmp_path):
         ("simulate nowhere.csv", "", "nowhere.csv: No such file"),
         ("simulate --autodrive --train comuter", "", "Did you mean 'commuter'"),
         ("simulate --autodrive --set pasengers=3", "", "Did you mean 'passengers'"),
+        (
+            "simulate --autodrive --set data_sheet.mas_t=3",
+            "",
+            "data_sheet: unknown key 'mas_t'. Did you mean 'mass_t'",
+        ),
+        ("simulate --autodrive --set cars=" + "[" * 5000, "", "will not do. Write a whole number"),
         ("simulate --autodrive --station Kyoto", "", "no station 'Kyoto'"),
         ("simulate --autodrive --duration nan", "", "Write a number from"),
         ("simulate --autodrive --plot run.doc", "", "end the name with .png"),
@@ -172,3 +182,19 @@ def test_the_file_s_station_and_load_go_with_its_route(script, config_folder, op
     )
     assert (float(last["position_m"]) > 27700) == loaded
     assert float(last["speed_kmh"]) < 8  # 15 when empty
+
+
+@pytest.mark.parametrize(
+    ("in_file", "options", "passengers"),
+    [
+        ("route = 'hokuhoku'", "--train tram", None),
+        ("route = 'hokuhoku'", "--train Express", 400),
+        ("route = 'hokuhoku'", "--train tram --set passengers=5", 5),
+        ("train = 'express'", "--train tram", None),
+        ("train = 'express'", "--route flat", 400),
+    ],
+)
+def test_another_train_sets_aside_the_file_s_load(config_folder, in_file, options, passengers):
+    (config_folder / "config.toml").write_text(f"{in_file}\n[set]\npassengers = 400")
+    add_railway_options(parser := ArgumentParser())
+    assert settings(parser.parse_args(options.split())).set.get("passengers") == passengers

@@ -1,93 +1,155 @@
-"""Drives as a person does: power, coast as early as the timetable allows, and brake to the mark."""
+"""Drives as a good driver would: follows a plan to the next stop or timed pass, and obeys the signals."""
 
-from math import ceil, inf
+from math import inf, sqrt
 
 from bridge.handles import combined
+from bridge.simulation.driving.handle import DECIDE_EVERY_S, Handle
+from bridge.simulation.driving.plan import Plan
+from bridge.simulation.driving.plan_keeper import RELEASING_S, PlanKeeper
 from bridge.simulation.driving.planner import Planner
+from bridge.simulation.driving.style import PAUSE_S, clearance_kmh
 from bridge.simulation.physics.model import PointMassModel
 from bridge.simulation.railway.journey import Journey
+from bridge.simulation.railway.signalling import Signalling
 from bridge.units import TICK_S
 
-DECIDE_EVERY_TICKS = 6
-FORECAST_EVERY_S = 0.75
-SMOOTH_KMHS2 = 2.0  # how fast it changes its acceleration
-AIM_LATE_S = 0.35  # inside the second that counts as on time
-ON_TIME_S = 0.12
-MEND_SPEED_IN_S = 1.5
-SLOWEST_FOR_TIME_KMH = 6.0  # however early it is, it does not brake below this
-LAST_APPROACH_S = 6.0
-SPARE_FOR_A_PASS_S = 5.0
-SETTING_OFF_KMHS = 1.0
-HOLDING_BRAKE_SHARE = 0.6
+DECIDE_EVERY_TICKS = round(DECIDE_EVERY_S / TICK_S)
+LONGEST_UNWATCHED_S = 0.4
+ABRUPT_EVERY_TICKS = 3  # for Advtrains, whose levers are coarse and act at once
+LAST_METRES = 2.0  # here it decides on every tick
+LAST_KMH, NEAR_ENOUGH_M = 2.0, 0.005  # below this speed, a notch that would stop this near is left alone
+UNPLANNED_S = 1.0
+SHORT_OF_RED_M = 15.0
+SIGNAL_WANDER_KMH = 2.5
+STALLING_KMH = 4.0  # below this, power does not wait for the pause after a brake
+WORTH_POWER_KMHS = 0.4  # on a timetable too tight for pauses, it still pauses for any less
+HOLDING_KMHS = 1.2  # of brake at rest, beyond what the hill needs
 
 
 class Autodrive:
-    def __init__(self, model: PointMassModel, planner: Planner, journey: Journey) -> None:
-        self._model, self._journey, self._planner = model, journey, planner
-        self._holding_notch = -ceil(model.info.notches.brake * HOLDING_BRAKE_SHARE)
-        self._notch = self._ticks_left = 0
-        self._handles = (0, 0)
-        self._wanted_kmhs = 0.0
-        self._beyond_coasting_kmhs = inf
-        self._forecast_due_s = -inf
+    def __init__(
+        self, model: PointMassModel, planner: Planner, signalling: Signalling, journey: Journey
+    ) -> None:
+        self._model, self._signalling, self._journey = model, signalling, journey
+        self._planner, self._sure_kmhs = planner, planner.sure_kmhs
+        self._keeper = PlanKeeper(model, planner, signalling.signals, journey)
+        self._handle, self._handles = Handle(model), (0, 0)
+        self._usual_ticks = DECIDE_EVERY_TICKS if model.judged_on_comfort else ABRUPT_EVERY_TICKS
+        self._ticks, self._every_ticks = 0, 1
+        self._pause_ends_s = -inf
+
+    @property
+    def waits_until_s(self) -> float:
+        return self._keeper.plan.begins_s if self._keeper.plan else -inf
+
+    @property
+    def lacks_traction(self) -> bool:
+        model = self._model
+        pull_kmhs = model.traction_kmhs(model.info.notches.power, 0)
+        return pull_kmhs + model.coasting_kmhs(0, model.ground(model.position_m)) <= 0
 
     def drive(self, clock_s: float) -> tuple[int, int]:
-        if self._ticks_left == 0:
-            self._ticks_left = DECIDE_EVERY_TICKS
-            self._notch = self._decide(clock_s)
-            self._handles = combined(self._notch)
-        self._ticks_left -= 1
+        self._keeper.work_a_little(clock_s)
+        self._ticks += 1
+        if self._ticks >= self._every_ticks:
+            self._handle.look(self._ticks * TICK_S)
+            self._ticks, self._every_ticks = 0, self._usual_ticks
+            self._keeper.update(clock_s, max(self._pause_ends_s - clock_s, 0))
+            plan = self._keeper.plan
+            self._decide(plan if plan and clock_s >= plan.begins_s - RELEASING_S else None, clock_s)
+            self._handles = combined(self._handle.notch)
+            if self._handle.notch < 0:
+                self._pause_ends_s = clock_s + self._every_ticks * TICK_S + PAUSE_S
         return self._handles
 
-    def _decide(self, clock_s: float) -> int:
-        model, journey, planner = self._model, self._journey, self._planner
-        speed_kmh = model.speed_kmh
-        due_s = journey.next_stop and journey.next_stop.arrive_s
-        allowed_kmhs = planner.allowed_kmhs(journey.stop_restrictions, (due_s or inf) + AIM_LATE_S - clock_s)
-        if speed_kmh == 0:
-            if journey.doors_open or journey.finished or allowed_kmhs < 0.5 or self._too_early(clock_s):
-                self._wanted_kmhs, self._forecast_due_s = 0.0, -inf
-                return self._holding_notch
-            self._notch = max(self._notch, 0)
+    def _decide(self, plan: Plan | None, clock_s: float) -> None:
+        """Without a plan that has begun, it stops and waits."""
+        model, handle = self._model, self._handle
+        if model.speed_kmh <= 0:
+            if (
+                not plan
+                or model.speed_kmh < 0
+                or self._journey.doors_open
+                or self._to_red_m() < SHORT_OF_RED_M / 3
+            ):
+                handle.move_to(-self._holding_notch())
+                return
+            handle.move_to(max(handle.notch, 0))
+            self._pause_ends_s = -inf
+        if not plan:
+            least_kmhs, most_kmhs = -self._sure_kmhs - 1, -self._sure_kmhs
+        elif plan.stops and plan.to_m - model.position_m < LAST_METRES:
+            self._every_ticks = 1
+            least_kmhs, most_kmhs = self._last_metres_kmhs(plan, clock_s)
+        else:
+            least_kmhs, most_kmhs = plan.bounds_kmhs(handle, clock_s, self._keeper.next_plan)
+            if not plan.stops and not self._keeper.next_plan and plan.left_s < UNPLANNED_S:
+                # What follows is still being planned, so keep to a curve that is safe anywhere.
+                gap_kmh = self._planner.sure_kmh(model.position_m) - SIGNAL_WANDER_KMH - model.speed_kmh
+                most_kmhs = min(most_kmhs, handle.closing_kmhs(gap_kmh) - self._sure_kmhs)
+        worth_kmhs, signalled_kmhs = self._signals_kmhs(plan)
+        least_kmhs, most_kmhs = min(least_kmhs, worth_kmhs), min(most_kmhs, signalled_kmhs)
+        if (stay_s := handle.can_stay_s(least_kmhs, most_kmhs)) <= 0:
+            handle.keep_within(least_kmhs, most_kmhs, self._may_power(plan, least_kmhs, clock_s))
+        elif self._every_ticks > 1:  # looking less often while nothing is near makes a simulation much faster
+            self._every_ticks = max(round(min(stay_s / 2, LONGEST_UNWATCHED_S) / TICK_S), self._usual_ticks)
 
-        if clock_s >= self._forecast_due_s:
-            self._forecast_due_s = clock_s + FORECAST_EVERY_S
-            self._beyond_coasting_kmhs = self._for_the_timetable(clock_s)
-        coasting_kmhs = model.settled_kmhs(0, 0, max(speed_kmh, 0), model.position_m)
-        wanted_kmhs = min(allowed_kmhs, coasting_kmhs + self._beyond_coasting_kmhs)
-        if speed_kmh < 4:  # the last of the brake is what passengers feel as the train stops
-            wanted_kmhs = max(wanted_kmhs, -1.25 * planner.braking_kmhs)
+    def _last_metres_kmhs(self, plan: Plan, clock_s: float) -> tuple[float, float]:
+        model, kmhs = self._model, self._handle.kmhs
+        if model.position_m >= plan.to_m:
+            return -inf, -max(self._sure_kmhs, min(model.speed_kmh, model.service_kmhs))
+        if model.speed_kmh < LAST_KMH and kmhs < -0.5:
+            rests_m = model.position_m - model.speed_kmh**2 / (2 * kmhs * model.kmh_per_ms)
+            if abs(rests_m - plan.to_m) < NEAR_ENOUGH_M:
+                return -inf, inf
+        return plan.bounds_kmhs(self._handle, clock_s)
 
-        most_kmhs = model.settled_kmhs(model.info.notches.power, 0, max(speed_kmh, 0), model.position_m)
-        step_kmhs = SMOOTH_KMHS2 * DECIDE_EVERY_TICKS * TICK_S
-        wanted_kmhs = max(min(wanted_kmhs, most_kmhs + step_kmhs), -2 * model.service_kmhs)
-        self._wanted_kmhs += max(-step_kmhs, min(wanted_kmhs - self._wanted_kmhs, step_kmhs))
-        slack_kmhs = min(0.02 + speed_kmh / 150, 0.25)
-        return planner.nearest_notch(self._notch, self._wanted_kmhs, slack_kmhs)
-
-    def _too_early(self, clock_s: float) -> bool:
-        """Much spare time before a pass is spent at rest: coasting it away would pass too slowly to go on."""
-        journey, call = self._journey, self._journey.next_call
-        if clock_s < journey.depart_s:
-            return True
-        if call is None or call.stops or call.arrive_s is None:
+    def _may_power(self, plan: Plan | None, least_kmhs: float, clock_s: float) -> bool:
+        """After a brake it coasts for a while first, unless that would make it late."""
+        handle = self._handle
+        if plan is None or handle.notch < 0:
             return False
-        power = self._model.info.notches.power
-        flat_out = self._planner.running_time(call.position_m, power, journey.stop_restrictions)
-        return clock_s + flat_out.seconds + SPARE_FOR_A_PASS_S < call.arrive_s
+        if handle.notch > 0 or clock_s >= self._pause_ends_s or self._model.speed_kmh < STALLING_KMH:
+            return True
+        cannot_pause = not plan.style.pause_s and least_kmhs > handle.coasting_kmhs + WORTH_POWER_KMHS
+        return cannot_pause or plan.is_slipping(clock_s)
 
-    def _for_the_timetable(self, clock_s: float) -> float:
-        """The acceleration, beyond coasting, after which coasting would be on time."""
-        model, call = self._model, self._journey.next_call
-        if call is None or call.arrive_s is None:
+    def _holding_notch(self) -> int:
+        """Enough to stand here, and no more, since it has to come off before we can leave."""
+        model = self._model
+        needed_kmhs = HOLDING_KMHS + abs(model.ground(model.position_m).permille) * model.kmhs_per_permille
+        notches = range(1, model.info.notches.brake + 1)
+        return next((notch for notch in notches if model.brake_kmhs(notch) >= needed_kmhs), notches[-1])
+
+    def _to_red_m(self) -> float:
+        """To where we would stand for the next red, unless a station stop keeps us short of it."""
+        restrictions, stop = self._signalling.signals.restrictions, self._journey.next_stop
+        if not restrictions or (stop and stop.position_m < restrictions[-1].position_m):
             return inf
-        forecast = self._planner.running_time(call.position_m, 0, self._journey.stop_restrictions)
-        late_s = clock_s + forecast.seconds - call.arrive_s - AIM_LATE_S
-        if model.speed_kmh < SLOWEST_FOR_TIME_KMH:
-            if late_s > 0 or forecast.seconds < LAST_APPROACH_S:
-                return inf
-            return 0.0 if model.speed_kmh else SETTING_OFF_KMHS
-        if abs(late_s) < ON_TIME_S:
-            return inf if forecast.free_s < 1 else 0.0
-        short_by_kmh = late_s * model.speed_kmh / (forecast.free_s + 3)
-        return max(short_by_kmh / MEND_SPEED_IN_S, -1.2 * self._planner.braking_kmhs)
+        return restrictions[-1].position_m - SHORT_OF_RED_M - self._model.position_m
+
+    def _signals_kmhs(self, plan: Plan | None) -> tuple[float, float]:
+        """For the limit in force, and for signals that the plan did not foresee: two accelerations.
+
+        The first is the most that is worth moving the handle for, and the second is the most that they allow.
+        """
+        model, signals, closing_kmhs = self._model, self._signalling.signals, self._handle.closing_kmhs
+        position_m, speed_kmh = model.position_m, model.speed_kmh
+        limit_kmh = self._signalling.limit_kmh(position_m)
+        gap_kmh = limit_kmh - clearance_kmh(limit_kmh) / 2 - speed_kmh
+        worth, most = inf, closing_kmhs(gap_kmh) if gap_kmh > 0 else gap_kmh
+        if not signals.restrictions and signals.limit_kmh == inf:
+            return worth, most
+        foreseen = [(from_m, kmh) for from_m, _, kmh in plan.cautions] if plan else []
+        if signals.limit_kmh < min((kmh for from_m, kmh in foreseen if from_m <= position_m), default=inf):
+            worth = -closing_kmhs(speed_kmh - signals.limit_kmh + SIGNAL_WANDER_KMH)
+        for at_m, kmh in signals.restrictions:
+            distance_m = at_m - position_m if kmh else self._to_red_m()
+            if distance_m < inf and (at_m, kmh) not in foreseen:
+                curve_kmh = sqrt(
+                    max(max(kmh - 1, 0) ** 2 + 2 * self._sure_kmhs * distance_m * model.kmh_per_ms, 0)
+                )
+                wander_kmh = min(SIGNAL_WANDER_KMH, curve_kmh / 5)
+                most = min(most, closing_kmhs(curve_kmh - speed_kmh) - self._sure_kmhs)
+                worth = min(worth, -closing_kmhs(speed_kmh - curve_kmh + wander_kmh) - self._sure_kmhs)
+        return worth, most

@@ -1,32 +1,59 @@
 """Which automatic driver, and which cue, suit a kind of train."""
 
+from math import floor
 from typing import Protocol
 
 from bridge.frame import Pacing
 from bridge.simulation.driving.autodrive import Autodrive
 from bridge.simulation.driving.cue import Cue
 from bridge.simulation.driving.planner import Planner
+from bridge.simulation.driving.timing import Outset
+from bridge.simulation.driving.work import finished
 from bridge.simulation.physics.model import PointMassModel, TrainModel
 from bridge.simulation.physics.track import Track
 from bridge.simulation.railway.journey import Journey
 from bridge.simulation.railway.signalling import Signalling
+from bridge.simulation.railway.timetable import Timetable
 
 
 class Driver(Protocol):
     def drive(self, clock_s: float) -> tuple[int, int]:
         """Called every tick. Where to put the power and brake handles, on the train's scale."""
 
+    @property
+    def waits_until_s(self) -> float:
+        """Until this time on the railway's clock, it stands still by choice."""
+
+    @property
+    def lacks_traction(self) -> bool:
+        """All the power that it may use would not start the train where it is."""
+
+
+def start_in_time_s(model: TrainModel, track: Track, signalling: Signalling, timetable: Timetable) -> float:
+    """From a station with no departure time: the usual start, or an earlier one if this train needs it."""
+    if timetable.origin.depart_s is not None or not isinstance(model, PointMassModel):
+        return timetable.start_clock_s
+    if all(call.arrive_s is None and call.depart_s is None for call in timetable.calls):
+        return timetable.start_clock_s
+    outset = Outset(model.position_m, 0, timetable.start_clock_s)
+    in_hand_s = finished(Planner(model, track, signalling, Journey(timetable)).in_hand_s(outset))
+    return timetable.start_clock_s + min(floor(in_hand_s or 0), 0)
+
 
 class Crew:
-    """Those who can drive a train or advise its driver. A freight train gets no cue."""
+    """The automatic driver, if one is wanted, and the cue for a person. A freight train gets no cue."""
 
-    def __init__(self, model: TrainModel, track: Track, signalling: Signalling, journey: Journey) -> None:
-        self.driver: Driver
+    def __init__(
+        self, model: TrainModel, track: Track, signalling: Signalling, journey: Journey, autodrive: bool
+    ) -> None:
+        self.driver: Driver | None = None
         self._cue = None
         if isinstance(model, PointMassModel):
-            planner = Planner(model, track, signalling)
-            self.driver, self._cue = Autodrive(model, planner, journey), Cue(model, planner, journey)
-        else:
+            planner = Planner(model, track, signalling, journey)
+            self._cue = Cue(model, planner, journey)
+            if autodrive:
+                self.driver = Autodrive(model, planner, signalling, journey)
+        elif autodrive:
             from bridge.simulation.driving.engineer import Engineer  # only this one needs numpy
 
             self.driver = Engineer(model, signalling, journey)

@@ -64,6 +64,11 @@ class Engineer:
         self._model, self._signalling, self._journey = model, signalling, journey
         self._lever = self._ticks = 0
         self._open_again_s = -inf
+        self.lacks_traction = False
+
+    @property
+    def waits_until_s(self) -> float:
+        return self._journey.depart_s
 
     def drive(self, clock_s: float) -> tuple[int, int]:
         if self._ticks % TICKS_PER_S == 0:
@@ -113,11 +118,14 @@ class Engineer:
         self, clock_s: float, forecast: FreightForecast, box_from_m: float, affordable: int
     ) -> bool:
         train, journey = self._model.train, self._journey
+        most_ms2 = train.locomotives * train.effort_kn(affordable, 0) / train.mass_t
+        self.lacks_traction = most_ms2 <= forecast.hill_ms2 + resistance_ms2(0.0)
         if forecast.speed_ms > ARRIVING_MS:
             return False
         waiting = journey.doors_open or journey.finished or clock_s < journey.depart_s
-        most_ms2 = train.locomotives * train.effort_kn(affordable, 0) / train.mass_t
-        stalled = most_ms2 <= forecast.hill_ms2 + resistance_ms2(0.0)
         return (
-            waiting or stalled or self._model.position_m >= box_from_m or forecast.speed_ms < ROLLING_BACK_MS
+            waiting
+            or self.lacks_traction
+            or self._model.position_m >= box_from_m
+            or forecast.speed_ms < ROLLING_BACK_MS
         )

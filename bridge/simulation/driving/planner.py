@@ -1,135 +1,163 @@
-"""How fast a train may go along the line, and when that gets it somewhere."""
+"""Chooses how to drive to the next stop or timed pass, so as to keep its time and the times after it."""
 
-from math import inf, sqrt
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
+from math import inf
 from typing import NamedTuple
 
-from bridge.handles import combined
+from bridge.frame import Call
+from bridge.simulation.driving import timing
+from bridge.simulation.driving.course import Course, Cut, survey
+from bridge.simulation.driving.leg import Leg, RunProfile
+from bridge.simulation.driving.plan import Plan
+from bridge.simulation.driving.style import Style, styles
+from bridge.simulation.driving.timing import Gate, Outset, leg_to
+from bridge.simulation.driving.work import Work
 from bridge.simulation.physics.model import PointMassModel
-from bridge.simulation.physics.track import Track
-from bridge.simulation.railway.limits import Restriction
+from bridge.simulation.physics.track import Stretch, Track
+from bridge.simulation.railway.journey import LEAST_DWELL_S, Journey
+from bridge.simulation.railway.limits import Limits, Restriction
 from bridge.simulation.railway.look_ahead import LookAhead
 from bridge.simulation.railway.signalling import Signalling
-from bridge.units import KMH_PER_MS
+from bridge.simulation.railway.supervision import STAND_OFF_M
 
-COMFORTABLE_KMHS = 2.3
-UNDER_LIMIT_KMH = 1.5
-SHORT_OF_RED_M = 15.0
-# How quickly a gap to the wanted speed is closed: km/h/s for each km/h.
-GAIN_PER_S = 0.4
-CURVE_BEND = (0.85, 1.07)  # the least and the most, of the planned curve's speed
-FORECAST_CELLS = 14
-CRAWL_KMH = 2.0
+AIM_LATE_S = 0.4  # in the second that counts as on time; errors tend to be late ones
+USUAL_DWELL_S = 20.0  # at a stop that has a departure time and no arrival
+UNTIMED_RUNNING = 1.1  # of the peak speed, which leaves a short coast before each stop
+SURE_BRAKE_SHARE = 0.8  # of full service
 
-
-class RunningTime(NamedTuple):
-    seconds: float
-    free_s: float  # the part in which no limit or braking curve sets the speed
-    final_kmh: float
+CELL_S, USUAL_MOST_CELLS = 2.0, 300
+PEAK_OVER_MEAN = 1.3  # a guess at a leg's speed, for cutting its cells
+# These bound the work of one plan, on a line of any length.
+UNTIMED_LEG_M = 30_000
+LOOK_BEYOND_S, MOST_LEGS, MOST_CALLS = 240, 8, 500
 
 
-def _just_under(limit_kmh: float) -> float:
-    return max(limit_kmh - UNDER_LIMIT_KMH, limit_kmh / 2)
+class Goal(NamedTuple):
+    """Where a leg ends."""
 
-
-def _planned_braking_kmhs(model: PointMassModel, track: Track) -> float:
-    """The strongest notch that is comfortable, less what the steepest descent would leave no room for."""
-    by_notch = [model.brake_kmhs(notch) for notch in range(1, model.info.notches.brake + 1)]
-    comfortable = max((kmhs for kmhs in by_notch if kmhs <= COMFORTABLE_KMHS), default=by_notch[0])
-    descent = max([0, *(-grade.value for grade in track.grades_permille)])
-    return max(min(comfortable, 0.8 * model.service_kmhs - descent * model.kmhs_per_permille), 0.2)
+    position_m: float
+    stops: bool
+    due_s: float | None
 
 
 class Planner:
-    def __init__(self, model: PointMassModel, track: Track, signalling: Signalling) -> None:
-        self._model, self._signalling = model, signalling
-        self.braking_kmhs = _planned_braking_kmhs(model, track)
-        self._look_ahead = LookAhead(signalling.limits, self.braking_kmhs)
+    def __init__(self, model: PointMassModel, track: Track, signalling: Signalling, journey: Journey) -> None:
+        self._model, self._signalling, self._journey = model, signalling, journey
+        self._styles = styles(model)
+        descent = max([0, *(-grade.value for grade in track.grades_permille)])
+        on_descent_kmhs = SURE_BRAKE_SHARE * model.service_kmhs - descent * model.kmhs_per_permille
+        # A deceleration that is gentle, and that the brake can give anywhere on this line.
+        self.sure_kmhs = max(min(self._styles[0].brake_kmhs, on_descent_kmhs), 0.2)
+        self._look_ahead = LookAhead(signalling.limits, self.sure_kmhs)
 
-    def _signals(self, stops: tuple[Restriction, ...]) -> tuple[Restriction, ...]:
-        signals = self._signalling.signals.restrictions
-        if not signals:
-            return ()
-        red_m = signals[-1].position_m
-        if stops and stops[0].position_m < red_m:  # the stop itself keeps us short of it
-            return signals
-        return (*signals[:-1], Restriction(red_m - SHORT_OF_RED_M, 0))
+    def sure_kmh(self, position_m: float, signals: Iterable[Restriction] = ()) -> float:
+        """The speed from which `sure_kmhs` meets every limit ahead, and the next stop."""
+        return self._look_ahead.permitted(position_m, (*self._journey.stop_restrictions, *signals))[0]
 
-    def _ceiling_kmh(self, limit_kmh: float) -> float:
-        return min(_just_under(limit_kmh), self._model.info.top_speed_kmh)
+    def goal_at(self, call: Call) -> Goal:
+        due_s = call.arrive_s
+        if due_s is None and call.depart_s is not None:
+            due_s = call.depart_s - USUAL_DWELL_S
+        short_m = STAND_OFF_M if call.stops and self._model.obeys_look_ahead else 0  # it is stopped there
+        return Goal(call.position_m - short_m, call.stops, None if due_s is None else due_s + AIM_LATE_S)
 
-    def allowed_kmhs(self, stops: tuple[Restriction, ...], due_in_s: float = inf) -> float:
-        """The most acceleration that keeps under the limit and settles onto each braking curve."""
-        position_m, speed_kmh = self._model.position_m, self._model.speed_kmh
-        allowed = GAIN_PER_S * (self._ceiling_kmh(self._signalling.limit_kmh(position_m)) - speed_kmh)
-        curve_kmh, target = self._look_ahead.permitted(position_m, self._signals(stops))
-        if target.kmh:
-            braking_kmhs = self.braking_kmhs * speed_kmh / curve_kmh
-            allowed = min(allowed, GAIN_PER_S * (_just_under(curve_kmh) - speed_kmh) - braking_kmhs)
-        else:
-            allowed = min(allowed, self._stopping_kmhs(target.position_m - position_m, inf))
-        for stop in stops:
-            allowed = min(allowed, self._stopping_kmhs(stop.position_m - position_m, due_in_s))
-        return allowed
+    def _goals(self, from_m: float) -> Iterator[Goal]:
+        """The stops and timed passes ahead. Where there is none in range, a place along the way."""
+        next_stop = [self._journey.next_stop] if self._journey.next_stop else []
+        for goal in map(self.goal_at, chain(islice(self._journey.calls_ahead(), MOST_CALLS), next_stop)):
+            if goal.due_s is None and goal.position_m > from_m + 2 * UNTIMED_LEG_M and goal.stops:
+                break
+            if goal.position_m > from_m and (goal.stops or goal.due_s is not None):
+                yield goal
+                from_m = goal.position_m
+        yield Goal(from_m + UNTIMED_LEG_M, False, None)
 
-    def _stopping_kmhs(self, distance_m: float, due_in_s: float) -> float:
-        if distance_m <= 0:
-            return -self._model.service_kmhs
-        speed_kmh, length = self._model.speed_kmh, distance_m * KMH_PER_MS
-        curve_kmh = self._look_ahead.stopping_kmh(distance_m)
-        if due_in_s < inf:  # bend the curve so that it also ends on time
-            on_time_kmh = 2 * length / max(due_in_s, 0.01)
-            curve_kmh = max(CURVE_BEND[0] * curve_kmh, min(on_time_kmh, CURVE_BEND[1] * curve_kmh))
-        # The exact deceleration grows ever more sensitive near the mark, which is what makes the stop exact.
-        return GAIN_PER_S * (curve_kmh - speed_kmh) - speed_kmh**2 / (2 * length)
+    def _cautions(self, from_m: float, due_s: float | None, now_s: float) -> list[Stretch]:
+        """The limits that signals will show when we are due. Earlier they may show less, but never more."""
+        if due_s is None:
+            return []
+        signals = self._signalling.signals.foreseen(from_m, max(due_s - now_s, 0))
+        ahead = (Stretch(at_m, inf, kmh) for at_m, kmh in signals.restrictions if kmh)
+        return [Stretch(-inf, signals.block_m[1], signals.limit_kmh), *ahead]
 
-    def nearest_notch(self, notch: int, wanted_kmhs: float, slack_kmhs: float) -> int:
-        """One step of a combined handle, if that comes nearer to the wanted acceleration by `slack_kmhs`."""
-        model = self._model
-        state = max(model.speed_kmh, 0), model.position_m
-        error = wanted_kmhs - model.settled_kmhs(*combined(notch), *state)
-        other = notch + (1 if error > 0 else -1)
-        if abs(error) < slack_kmhs or not -model.info.notches.brake <= other <= model.info.notches.power:
-            return notch
-        other_error = wanted_kmhs - model.settled_kmhs(*combined(other), *state)
-        same_side = other_error * error >= 0  # also crosses notches that all do the same
-        return other if same_side or abs(other_error) + slack_kmhs < abs(error) else notch
+    def _survey(self, outset: Outset, goal: Goal, cautions: list[Stretch], cells: int = 0) -> Work[Course]:
+        """Finely, or else roughly in about this many cells."""
+        model, span_m = self._model, (outset.position_m, goal.position_m)
+        length, speed_kmh = (goal.position_m - outset.position_m) * model.kmh_per_ms, model.info.top_speed_kmh
+        if goal.due_s is not None and goal.due_s > outset.clock_s:
+            likely_kmh = PEAK_OVER_MEAN * length / (goal.due_s - outset.clock_s)
+            speed_kmh = min(max(likely_kmh, timing.DAWDLING_KMH), speed_kmh)
+        cut = Cut(max(CELL_S, length / speed_kmh / (cells or USUAL_MOST_CELLS)), speed_kmh, not cells)
+        limits = self._signalling.limits, Limits(cautions, 0)
+        return survey(model, limits, span_m, outset.speed_kmh, goal.stops, cut)
 
-    def running_time(self, to_m: float, power: int, stops: tuple[Restriction, ...]) -> RunningTime:
-        """The run from here at one power notch, braking wherever the line calls for it."""
-        model, limits, changing = self._model, self._signalling.limits, stops + self._signals(stops)
-        position_m, speed = model.position_m, max(model.speed_kmh, 0)
-        cell_m = (to_m - position_m) / FORECAST_CELLS
-        seconds = free_s = kmhs = 0.0
-        while position_m < to_m:
-            limit_kmh = limits.at(position_m)
-            end_m = min(position_m + cell_m, max(limits.next_change_m(position_m), position_m + cell_m / 4))
-            if to_m - end_m < 0.01:
-                end_m = to_m
-            length = (end_m - position_m) * KMH_PER_MS  # in km/h times seconds
-            middle_kmh = sqrt(max(speed * speed + kmhs * length, CRAWL_KMH**2))
-            kmhs = model.settled_kmhs(power, 0, middle_kmh, (position_m + end_m) / 2)
-            free = sqrt(max(speed * speed + 2 * kmhs * length, CRAWL_KMH**2))
-            curve_kmh, target = self._look_ahead.permitted(end_m - 1e-6, changing)
-            ceiling = self._ceiling_kmh(limit_kmh)
-            end = max(min(free, ceiling, _just_under(curve_kmh) if target.kmh else curve_kmh), 0)
-            cell_s, cell_free_s = self._cross(length, speed, kmhs, ceiling, end)
-            seconds, free_s = seconds + cell_s, free_s + cell_free_s
-            position_m, speed = end_m, end
-        return RunningTime(seconds, free_s, speed)
+    def _open_gate(self, goal: Goal, cautions: list[Stretch]) -> Gate:
+        """Where nothing later has been planned: any speed from which the line beyond can be met."""
+        signals = [Restriction(from_m, kmh) for from_m, _, kmh in cautions if from_m > goal.position_m]
+        kmh = 0 if goal.stops else self.sure_kmh(goal.position_m, signals)
+        return Gate(0, {style: style.under(kmh) for style in self._styles})
 
-    def _cross(
-        self, length: float, entry: float, kmhs: float, ceiling: float, end: float
-    ) -> tuple[float, float]:
-        """The time across a cell, and its free part: run free, hold the ceiling, then brake to `end`."""
-        braking = self.braking_kmhs
-        free = length
-        if end * end < entry * entry + 2 * kmhs * length - 1e-6:
-            meets_curve = (2 * braking * length + end * end - entry * entry) / (2 * max(kmhs + braking, 0.01))
-            free = min(max(meets_curve, 0), length)
-        corner = sqrt(max(entry * entry + 2 * kmhs * free, CRAWL_KMH**2))
-        slowing = length - free
-        if corner > ceiling > entry - UNDER_LIMIT_KMH:
-            free = max((ceiling**2 - entry * entry) / (2 * kmhs), 0) if kmhs > 0 else 0
-            corner, slowing = ceiling, (ceiling**2 - end * end) / (2 * braking)
-        free_s = 2 * free / (entry + corner)
-        return free_s + (length - free - slowing) / corner + 2 * slowing / (corner + end), free_s
+    def _gate(self, goals: list[Goal], cautions: list[Stretch], now_s: float) -> Work[Gate]:
+        """At the first goal, worked backward from those of the next few minutes."""
+        first_s, later = goals[0].due_s, []
+        for start, goal in pairwise(goals):
+            if start.stops or start.due_s is None or first_s is None or start.due_s > first_s + LOOK_BEYOND_S:
+                break
+            if goal.due_s is None and not goal.stops:
+                break
+            cautions = self._cautions(start.position_m, goal.due_s, now_s)
+            later.append((Outset(start.position_m, inf, start.due_s), goal, cautions))
+        gate = self._open_gate(goals[len(later)], cautions)
+        for outset, goal, cautions in reversed(later):
+            course = yield from self._survey(outset, goal, cautions)
+            allowed_s = None if goal.due_s is None else goal.due_s - outset.clock_s
+            gate = yield from timing.gate_before(gate, self._model, course, allowed_s)
+        return gate
+
+    def plan(self, outset: Outset, now_s: float) -> Work[Plan]:
+        goals = list(islice(self._goals(outset.position_m), MOST_LEGS))
+        due_s = goals[0].due_s
+        cautions = self._cautions(outset.position_m, due_s, now_s)
+        course = yield from self._survey(outset, goals[0], cautions)
+        gate = yield from self._gate(goals, cautions, now_s)
+        if due_s is None:
+            return (yield from self._untimed_plan(outset, course, gate))
+        allowed_s = due_s - outset.clock_s
+        leg, fastest = yield from timing.gentlest_leg(gate, self._model, course, outset, allowed_s)
+        profile, wait_s = yield from timing.on_time(leg, outset, fastest, allowed_s, gate.least_kmh)
+        return Plan(leg, profile, outset.clock_s + wait_s, due_s, cautions)
+
+    def _untimed_plan(self, outset: Outset, course: Course, gate: Gate) -> Work[Plan]:
+        """Gently and with a coast, or else as hard as a time further on calls for."""
+        for style in self._styles[:-1]:
+            if (in_hand_s := (yield from self.in_hand_s(outset, style))) is None or in_hand_s >= 0:
+                break
+        leg = yield from leg_to(gate, self._model, course, style)
+        profile = yield from leg.drive(outset.speed_kmh, pause_s=outset.pause_s)
+        if in_hand_s is None:
+            running_kmh = UNTIMED_RUNNING * max(timing.SLOWEST_KMH, *profile.speeds_kmh)
+            profile = yield from leg.drive(outset.speed_kmh, running_kmh, pause_s=outset.pause_s)
+        return Plan(leg, profile, outset.clock_s, None, [])
+
+    def in_hand_s(self, outset: Outset, style: Style | None = None) -> Work[float | None]:
+        """At the next time that there is, running flat out through any stops that have none."""
+        goals = list(islice(self._goals(outset.position_m), MOST_LEGS))
+        timed = next((goal for goal in goals if goal.due_s is not None), None)
+        if timed is None or timed.due_s is None:
+            return None
+        left_s = timed.due_s - outset.clock_s + LEAST_DWELL_S
+        for goal in goals[: goals.index(timed) + 1]:
+            course = yield from self._survey(outset, goal._replace(due_s=None), [])
+            leg = yield from leg_to(self._open_gate(goal, []), self._model, course, style or self._styles[0])
+            profile = yield from leg.drive(outset.speed_kmh)
+            left_s = timing.in_hand_s(profile.seconds, left_s - LEAST_DWELL_S)
+            outset = Outset(goal.position_m, 0, outset.clock_s)
+        return left_s
+
+    def flat_out(self, outset: Outset, to_m: float, cells: int) -> Work[tuple[Leg, RunProfile]]:
+        """To a place that is passed, under the signals as they are, in the gentlest style."""
+        goal, cautions = Goal(to_m, False, None), self._cautions(outset.position_m, 0, 0)
+        course = yield from self._survey(outset, goal, cautions, cells)
+        leg = yield from leg_to(self._open_gate(goal, cautions), self._model, course, self._styles[0])
+        return leg, (yield from leg.drive(outset.speed_kmh))

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from bridge.frame import TrainInfo
 from bridge.handles import Demand, Notches
-from bridge.simulation.physics.model import PointMassModel, Start, Train
+from bridge.simulation.physics.model import Ground, PointMassModel, Start, Train
 from bridge.units import KMH_PER_MS, TICK_S
 
 NOTCHES = Notches(power=5, brake=8)
@@ -20,6 +20,7 @@ class AdvtrainsTrain(Train, frozen=True, kw_only=True, tag="advtrains"):
     vehicle_length_m: Annotated[float, Meta(ge=1, le=50)] = 6.0
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.engines > self.vehicles:
             raise ValueError("there are more engines than vehicles. Count the engines among the vehicles.")
 
@@ -55,10 +56,14 @@ class AdvtrainsModel(PointMassModel):
     def brake_kmhs(self, brake: int) -> float:
         return _slowing_ms2(brake) * KMH_PER_MS
 
-    def settled_kmhs(self, power: int, brake: int, speed_kmh: float, position_m: float) -> float:
-        if power:
-            return self._power_kmhs if speed_kmh < self.info.top_speed_kmh else 0.0
-        return -self.brake_kmhs(brake)
+    def ground(self, position_m: float) -> Ground:
+        return Ground()
+
+    def coasting_kmhs(self, speed_kmh: float, ground: Ground) -> float:
+        return 0.0
+
+    def traction_kmhs(self, power: int, speed_kmh: float) -> float:
+        return self._power_kmhs if power and speed_kmh < self.info.top_speed_kmh else 0.0
 
     def gauges(self) -> tuple[float, float, float]:
         """The mod has no air, so the cylinder gauge shows the lever."""

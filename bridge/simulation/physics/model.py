@@ -4,12 +4,12 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta
 
+from bridge.files.names import Name, clean_name
 from bridge.files.validation import Table
 from bridge.frame import Couplers, Fault, TrainInfo
 from bridge.handles import Demand
 from bridge.units import GRAVITY_MS2, KMH_PER_MS
 
-Name = Annotated[str, Meta(min_length=1, max_length=80)]
 Kmh = Annotated[float, Meta(gt=0, le=600)]
 Slack = Literal["stretched", "bunched"]
 
@@ -53,15 +53,32 @@ class TrainModel:
         return {}
 
 
-class PointMassModel(TrainModel):
-    """A train that moves as one body, so that its motion can be planned without stepping it."""
+class Ground(NamedTuple):
+    """The line under a whole train."""
 
-    def brake_kmhs(self, brake: int) -> float:
-        """The deceleration from the brake alone."""
+    permille: float = 0.0
+    drag_kgf_t: float = 0.0  # of curves and tunnels
+
+
+class PointMassModel(TrainModel):
+    """A train that moves as one body, so that its motion can be planned without stepping it.
+
+    Running forward, its acceleration is that of coasting, plus traction or less the brake.
+    """
+
+    kmh_per_ms: ClassVar[float] = KMH_PER_MS  # the speed that this model takes to cover a metre a second
+
+    def ground(self, position_m: float) -> Ground:
         raise NotImplementedError
 
-    def settled_kmhs(self, power: int, brake: int, speed_kmh: float, position_m: float) -> float:
-        """The acceleration, running forward, once the brake pressure has reached its target."""
+    def coasting_kmhs(self, speed_kmh: float, ground: Ground) -> float:
+        raise NotImplementedError
+
+    def traction_kmhs(self, power: int, speed_kmh: float) -> float:
+        raise NotImplementedError
+
+    def brake_kmhs(self, brake: int) -> float:
+        """The deceleration from the brake alone, once its pressure has built up."""
         raise NotImplementedError
 
 
@@ -70,3 +87,6 @@ class Train(Table, frozen=True, kw_only=True, tag_field="model"):
 
     name: Name
     top_speed_kmh: Kmh
+
+    def __post_init__(self) -> None:
+        clean_name(self)

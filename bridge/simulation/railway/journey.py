@@ -1,5 +1,7 @@
 """Progress along the timetable: stops, passes and the doors."""
 
+from collections.abc import Iterator
+from itertools import islice
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -7,6 +9,7 @@ from bridge.frame import Call
 from bridge.simulation.railway.limits import Restriction
 from bridge.simulation.railway.timetable import Timetable
 
+SHOWN_CALLS = 4
 MISSED_BEYOND_M = 100
 LEAST_DWELL_S = 10.0
 DOORS_CLOSE_BEFORE_S = 3.0
@@ -23,8 +26,10 @@ class Journey:
     """A conductor opens the doors at a stop inside the box, and closes them for departure."""
 
     def __init__(self, timetable: Timetable) -> None:
-        self._calls, self._boxes_m = timetable.calls, timetable.boxes_m
+        self._timetable = timetable
+        self._has_stops = any(call.stops for call in timetable.calls)
         self._index = self._stop_index = -1
+        self.next_stop: Call | None = None
         self.doors_open = False
         self.depart_s = timetable.start_clock_s  # the earliest that the timetable lets us leave
         self._close_s = inf
@@ -32,20 +37,31 @@ class Journey:
 
     def _advance(self) -> None:
         self._index += 1
-        calls = self._calls
-        self.next_call = calls[self._index] if self._index < len(calls) else None
-        if self._stop_index < self._index:
-            ahead = range(self._index, len(calls))
-            self._stop_index = next((index for index in ahead if calls[index].stops), len(calls))
-        self.next_stop = calls[self._stop_index] if self._stop_index < len(calls) else None
+        timetable = self._timetable
+        self.upcoming = tuple(islice(self.calls_ahead(), SHOWN_CALLS))
+        self.next_call = self.upcoming[0] if self.upcoming else None
+        if self._stop_index < self._index and self._has_stops:
+            stops = (
+                (index, call) for index, call in enumerate(self.calls_ahead(), self._index) if call.stops
+            )
+            self._stop_index, self.next_stop = next(stops, (len(timetable.calls), None))
         self.stop_restrictions = (Restriction(self.next_stop.position_m, 0),) if self.next_stop else ()
-        self.upcoming = tuple(calls[self._index : self._index + 4])
-        self.finished = bool(calls) and self.next_call is None
-        self.half_box_m = self._boxes_m[self._index] / 2 if self.next_call else 0.0
+        self.half_box_m = timetable.box_m(self._index) / 2 if self.next_call else 0.0
+        self.finished = bool(timetable.calls) and self.next_call is None  # never, on a loop
+        # From the end of a lap until the next station. A whole line counts as one lap.
+        self.lap_just_ended = self._index > 0 and self._index % len(timetable.calls) == 0
+
+    def calls_ahead(self) -> Iterator[Call]:
+        return self._timetable.calls_from(self._index)
 
     @property
     def boarding(self) -> bool:
         return self._close_s < inf
+
+    @property
+    def may_leave_s(self) -> float:
+        """The departure time, or after a late arrival the time at which the doors will close."""
+        return max(self.depart_s, self._close_s) if self.boarding else self.depart_s
 
     def work_doors(self, speed_kmh: float) -> None:
         """The driver's door switch, which opens them only at rest."""

@@ -1,6 +1,7 @@
 """Scores a run: stops, time, overspeed, red signals, comfort and coasting."""
 
 from math import inf
+from typing import TypeVar
 
 from bridge.handles import Demand
 from bridge.results import Pass, Penalty, PenaltyKind, Result, Stop, Totals, is_on_time
@@ -15,15 +16,52 @@ COASTING_POINT_M = 5.0
 JERK_SMOOTHING_S = 1.0
 JERK_LIMIT_KMHS2 = 3.4
 COOL_DOWN_S = 5.0
+KEPT_RESULTS = 1000  # of each kind, since a run on a loop never ends
+
+R = TypeVar("R", bound=Result)
+
+
+class _Tally:
+    """Totals that are added up as they come, so that they need no list of results."""
+
+    def __init__(self) -> None:
+        self._stops = self._timed_calls = self._on_time = self._penalties = 0
+        self._worst_error_m = 0.0
+
+    def add(self, result: Result) -> None:
+        if isinstance(result, Penalty):
+            self._penalties += 1
+            return
+        if isinstance(result, Stop):
+            self._stops += 1
+            self._worst_error_m = max(self._worst_error_m, abs(result.error_m))
+        if result.late_s is not None:
+            self._timed_calls += 1
+            self._on_time += is_on_time(result.late_s)
+
+    def totals(self, coasting_points: int) -> Totals:
+        return Totals(
+            self._stops,
+            self._worst_error_m,
+            self._timed_calls,
+            self._on_time,
+            self._penalties,
+            coasting_points,
+        )
 
 
 class Judge:
+    """`penalties`, `stops` and `passes` hold only the latest results, unless `keeps_all` is set."""
+
     def __init__(self, model: TrainModel) -> None:
         self._model = model
         self.penalties: list[Penalty] = []
         self.stops: list[Stop] = []
         self.passes: list[Pass] = []
         self.latest: Result | None = None
+        self.keeps_all = False
+        self._run, self._lap, self._points_before_lap = _Tally(), _Tally(), 0
+        self.lap_totals: Totals | None = None  # of the last lap that has ended
         self._elapsed_s = self._coasted_m = self._smoothed_kmhs = 0.0
         self._speed_kmh, self._position_m = model.speed_kmh, model.position_m
         self._overspeed_until_s = self._jerk_until_s = -inf
@@ -32,9 +70,16 @@ class Judge:
     def coasting_points(self) -> int:
         return int(self._coasted_m / COASTING_POINT_M)
 
+    def _note(self, result: R, results: list[R]) -> None:
+        self.latest = result
+        self._run.add(result)
+        self._lap.add(result)
+        results.append(result)
+        if not self.keeps_all:
+            del results[:-KEPT_RESULTS]
+
     def penalise(self, kind: PenaltyKind, station: str = "", **figures: float) -> None:
-        self.latest = Penalty(kind, self._elapsed_s, self._model.position_m, station, **figures)
-        self.penalties.append(self.latest)
+        self._note(Penalty(kind, self._elapsed_s, self._model.position_m, station, **figures), self.penalties)
 
     def watch(self, elapsed_s: float, demand: Demand, limit_kmh: float) -> None:
         speed_kmh, position_m = self._model.speed_kmh, self._model.position_m
@@ -62,20 +107,14 @@ class Judge:
         if late_s is not None and late_s > LATE_PENALTY_S:
             self.penalise("late", name, late_s=late_s)
         if arrival.outcome == "passed":
-            self.latest = Pass(name, self._model.speed_kmh, late_s)
-            self.passes.append(self.latest)
+            self._note(Pass(name, self._model.speed_kmh, late_s), self.passes)
         else:
-            self.latest = Stop(name, error_m, late_s)
-            self.stops.append(self.latest)
+            self._note(Stop(name, error_m, late_s), self.stops)
+
+    def end_lap(self) -> None:
+        self.lap_totals = self._lap.totals(self.coasting_points - self._points_before_lap)
+        self._lap, self._points_before_lap = _Tally(), self.coasting_points
 
     def totals(self) -> Totals:
-        calls: list[Stop | Pass] = [*self.stops, *self.passes]
-        times_s = [call.late_s for call in calls if call.late_s is not None]
-        return Totals(
-            stops=len(self.stops),
-            worst_error_m=max((abs(stop.error_m) for stop in self.stops), default=0.0),
-            timed_calls=len(times_s),
-            on_time=sum(map(is_on_time, times_s)),
-            penalties=len(self.penalties),
-            coasting_points=self.coasting_points,
-        )
+        """Of the whole run."""
+        return self._run.totals(self.coasting_points)

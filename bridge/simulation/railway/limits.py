@@ -1,12 +1,12 @@
 """Speed limits along the line. `inf` is no limit."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from math import inf
+from sys import float_info
 from typing import NamedTuple
 
-from bridge.simulation.physics.track import Stretch
+from bridge.simulation.physics.track import Posts, Stretch
 
 
 class Restriction(NamedTuple):
@@ -16,40 +16,66 @@ class Restriction(NamedTuple):
     kmh: float
 
 
+def _changes(stretches: Iterable[Stretch]) -> list[Restriction]:
+    """Each place where the lowest of some overlapping limits changes, beginning at minus infinity."""
+    waiting = sorted(stretches, reverse=True)
+    edges = sorted({edge for from_m, to_m, _ in waiting for edge in (from_m, to_m)} - {inf} | {-inf})
+    changes: list[Restriction] = []
+    in_force: list[tuple[float, float]] = []
+    for edge in edges:
+        while waiting and waiting[-1].from_m <= edge:
+            stretch = waiting.pop()
+            heappush(in_force, (stretch.value, stretch.to_m))
+        while in_force and in_force[0][1] <= edge:
+            heappop(in_force)
+        kmh = in_force[0][0] if in_force else inf
+        if not changes or kmh != changes[-1].kmh:
+            changes.append(Restriction(edge, kmh))
+    return changes
+
+
+def _around(stretches: Iterable[Stretch], lap_m: float) -> Iterator[Stretch]:
+    """All that reach into the lap that begins at 0: its own, and those of the lap before."""
+    for from_m, to_m, kmh in stretches:
+        if to_m - from_m >= lap_m:
+            yield Stretch(-inf, inf, kmh)
+        else:
+            yield from (Stretch(from_m, to_m, kmh), Stretch(from_m - lap_m, to_m - lap_m, kmh))
+
+
 class Limits:
     """The lowest of some limits under any part of a train, by the position of its head.
 
     So a lower limit applies from the head, and a raised one once the tail has passed.
     """
 
-    def __init__(self, stretches: Iterable[Stretch], length_m: float) -> None:
-        waiting = sorted(stretches, reverse=True)
-        edges = sorted({edge for from_m, to_m, _ in waiting for edge in (from_m, to_m + length_m)} - {inf})
-        self._from_m, self._kmh = [-inf], [inf]
-        in_force: list[tuple[float, float]] = []
-        for edge in edges:
-            while waiting and waiting[-1].from_m <= edge:
-                stretch = waiting.pop()
-                heappush(in_force, (stretch.value, stretch.to_m + length_m))
-            while in_force and in_force[0][1] <= edge:
-                heappop(in_force)
-            if (kmh := in_force[0][0] if in_force else inf) != self._kmh[-1]:
-                self._from_m.append(edge)
-                self._kmh.append(kmh)
-        self._from_m.append(inf)
-        self._index = 0
+    def __init__(self, stretches: Iterable[Stretch], length_m: float, lap_m: float = 0) -> None:
+        until_tail = (Stretch(from_m, to_m + length_m, kmh) for from_m, to_m, kmh in stretches)
+        changes = _changes(_around(until_tail, lap_m) if lap_m else until_tail)
+        begins_m, ends_m = (0, lap_m) if lap_m else (-float_info.max, inf)
+        self.lap_m = lap_m
+        self.changes = [each for each in changes if begins_m <= each.position_m < ends_m]  # in one lap
+        self._first_kmh = [each.kmh for each in changes if each.position_m < begins_m][-1]
+        self._posts = Posts([each.position_m for each in self.changes], lap_m)
+        self._from_m = self._to_m = self._kmh = 0.0
+
+    def _kmh_from(self, number: int) -> float:
+        return self.changes[number % len(self.changes)].kmh
 
     def at(self, position_m: float) -> float:
-        index = self._index
-        if not self._from_m[index] <= position_m < self._from_m[index + 1]:
-            index = self._index = bisect_right(self._from_m, position_m) - 1
-        return self._kmh[index]
+        if not self._from_m <= position_m < self._to_m:
+            after = self._posts.next_after(position_m)
+            self._from_m, self._to_m = self._posts.position_m(after - 1), self._posts.position_m(after)
+            self._kmh = self._first_kmh if self._from_m == -inf else self._kmh_from(after - 1)
+        return self._kmh
 
     def changes_after(self, position_m: float) -> Iterator[Restriction]:
-        self.at(position_m)
-        for index in range(self._index + 1, len(self._kmh)):
-            yield Restriction(self._from_m[index], self._kmh[index])
+        """On a loop they never end."""
+        number = self._posts.next_after(position_m)
+        while (change_m := self._posts.position_m(number)) < inf:
+            yield Restriction(change_m, self._kmh_from(number))
+            number += 1
 
     def next_change_m(self, position_m: float) -> float:
         self.at(position_m)
-        return self._from_m[self._index + 1]
+        return self._to_m

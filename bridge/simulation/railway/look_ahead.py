@@ -6,10 +6,10 @@ so a look-up costs the same on any route. A grade adds 2g times the height to th
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import inf, sqrt
 
-from bridge.simulation.physics.track import Stretch, running_total
+from bridge.simulation.physics.track import Polyline
 from bridge.simulation.railway.limits import Limits, Restriction
 from bridge.units import GRAVITY_MS2, KMH_PER_MS
 
@@ -18,22 +18,20 @@ NO_RESTRICTION = Restriction(inf, inf)
 
 class LookAhead:
     def __init__(
-        self,
-        limits: Limits,
-        braking_kmhs: float,
-        grades_permille: Sequence[Stretch] = (),
-        length_m: float = 0,
+        self, limits: Limits, braking_kmhs: float, height_mm: Polyline | None = None, length_m: float = 0
     ) -> None:
-        """Without grades, `braking_kmhs` is the net deceleration. With them, it is the brake's share."""
+        """Without heights, `braking_kmhs` is the net deceleration. With them, it is the brake's share."""
         self._per_m = 2 * braking_kmhs * KMH_PER_MS  # in (km/h)², like every sum here
-        self._height_mm = running_total(grades_permille) if grades_permille else None
-        self._middle_m = length_m / 2
-        restrictions = [each for each in limits.changes_after(-inf) if each.kmh < inf]
+        self._height_mm, self._middle_m, self._lap_m = height_mm, length_m / 2, limits.lap_m
+        restrictions = [each for each in limits.changes if each.kmh < inf]
         self._positions_m = [each.position_m for each in restrictions]
+        if self._lap_m:  # one on the next lap may bind, but none beyond that
+            restrictions += [Restriction(at_m + self._lap_m, kmh) for at_m, kmh in restrictions]
         self._lowest = [(inf, NO_RESTRICTION)]
         for each in reversed(restrictions):
             self._lowest.append(min(self._lowest[-1], (each.kmh**2 + self._work(each.position_m), each)))
         self._lowest.reverse()
+        self._lap_work = self._work(self._lap_m) - self._work(0)
 
     def _work(self, position_m: float) -> float:
         work = self._per_m * position_m
@@ -46,15 +44,15 @@ class LookAhead:
 
         `more` are those that come and go: signals and the next stop.
         """
-        least, binding = self._lowest[bisect_right(self._positions_m, position_m)]
+        laps, within_m = divmod(position_m, self._lap_m) if self._lap_m else (0, position_m)
+        least, binding = self._lowest[bisect_right(self._positions_m, within_m)]
+        if laps:
+            least += laps * self._lap_work
+            binding = Restriction(binding.position_m + laps * self._lap_m, binding.kmh)
         for each in more:
             if (constant := each.kmh**2 + self._work(max(each.position_m, position_m))) < least:
                 least, binding = constant, each
         return sqrt(max(least - self._work(position_m), 0)), binding
-
-    def stopping_kmh(self, distance_m: float) -> float:
-        """The speed from which level track of this length is just enough to stop."""
-        return sqrt(self._per_m * distance_m)
 
     def braking_m(self, position_m: float, speed_kmh: float, target: Restriction) -> float:
         """The distance needed to slow to the target's speed, on the mean grade between here and there."""

@@ -10,11 +10,12 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from bridge.errors import UserError
-from bridge.files.places import beside, built_in_or_file
+from bridge.files.names import Name, clean_name
+from bridge.files.places import PathText, beside, built_in_or_file
 from bridge.files.reading import MEGABYTE, load_toml
 from bridge.files.validation import Table
 from bridge.simulation.physics.loading import BUILT_IN_TRAINS
-from bridge.simulation.physics.model import Kmh, Name
+from bridge.simulation.physics.model import Kmh
 from bridge.simulation.physics.track import Bend, Stretch, Track
 
 BUILT_IN_ROUTES = Path(__file__).with_name("routes")
@@ -30,12 +31,18 @@ class Span(Table, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.to_km <= self.from_km:
-            raise ValueError(
-                f"to_km {self.to_km:g} is not beyond from_km {self.from_km:g}. Swap or correct them."
-            )
+            raise ValueError("its end is not beyond its start. Swap or correct them.")
+
+    @property
+    def span_m(self) -> tuple[float, float]:
+        return self.from_km * 1000, self.to_km * 1000
 
 
 S = TypeVar("S", bound=Span)
+
+
+def stretches(spans: Iterable[S], value: Callable[[S], float]) -> list[Stretch]:
+    return sorted(Stretch(*span.span_m, value(span)) for span in spans)
 
 
 class Grade(Span, frozen=True, kw_only=True):
@@ -75,6 +82,7 @@ class Station(Table, frozen=True, kw_only=True):
     box_m: Annotated[float, Meta(ge=0.1, le=1000)] = 10  # centred on the mark
 
     def __post_init__(self) -> None:
+        clean_name(self)
         if not self.stops and (self.arrive or self.depart):
             raise ValueError(f"{self.name} is passed, yet has arrive or depart. Keep one or the other.")
 
@@ -85,7 +93,7 @@ class Station(Table, frozen=True, kw_only=True):
 
 class Route(Table, frozen=True, kw_only=True):
     name: Name
-    train: str = "commuter"
+    train: PathText = "commuter"
     loop_km: Annotated[float, Meta(gt=0, le=10_000)] | None = None
     limit_kmh: Kmh | None = None
     atc_kmh: Kmh | None = None
@@ -99,52 +107,45 @@ class Route(Table, frozen=True, kw_only=True):
     train_ahead: TrainAhead | None = None
 
     def __post_init__(self) -> None:
+        clean_name(self)
+        # These messages give no distances, since the file may be in km or in miles.
         for key in ("grades", "curves", "tunnels"):
-            for first, second in pairwise(sorted(getattr(self, key), key=lambda span: span.from_km)):
+            numbered = sorted(enumerate(getattr(self, key), 1), key=lambda pair: pair[1].from_km)
+            for (number, first), (next_number, second) in pairwise(numbered):
                 if second.from_km < first.to_km:
                     raise ValueError(
-                        f"{key}: the ones from km {first.from_km:g} and from km {second.from_km:g} overlap. "
+                        f"{key}[{number}] and {key}[{next_number}] overlap. "
                         "End the first where the second begins."
                     )
         for first, second in pairwise(self.stations):
             if second.km <= first.km:
                 raise ValueError(
-                    f"stations: {second.name} is not beyond {first.name}. List them by rising km."
+                    f"stations: {second.name} is not beyond {first.name}. List them in the order of travel."
                 )
         if self.train_ahead and not any(signal.km <= self.train_ahead.km for signal in self.signals):
             raise ValueError("train_ahead has no signal behind it. Add one, or start it further along.")
         if self.loop_km:
-            spans = [*self.grades, *self.curves, *self.tunnels, *self.limits, *self.atc]
-            posts = [km for span in spans for km in (span.from_km, span.to_km)]
-            points = [station.km for station in self.stations] + [signal.km for signal in self.signals]
-            if not all(0 <= km <= self.loop_km for km in posts) or not all(
-                0 <= km < self.loop_km for km in points
-            ):
-                raise ValueError(
-                    f"something lies outside the loop. Keep every km between 0 and {self.loop_km:g}."
-                )
+            self._check_within_loop(self.loop_km)
         self.times()
 
+    def _check_within_loop(self, loop_km: float) -> None:
+        for key in ("stations", "grades", "curves", "tunnels", "limits", "atc", "signals"):
+            for number, each in enumerate(getattr(self, key), 1):
+                is_span = isinstance(each, Span)
+                if not (each.from_km >= 0 and each.to_km <= loop_km if is_span else 0 <= each.km < loop_km):
+                    raise ValueError(
+                        f"{key}[{number}] lies outside the loop. Keep it between 0 and the loop's length."
+                    )
+
     @property
-    def laps_m(self) -> tuple[float, ...]:
-        """Where each lap begins. A loop is unrolled, so that a run is one lap from any station."""
-        lap_m = (self.loop_km or 0) * 1000
-        return (-lap_m, 0, lap_m, 2 * lap_m) if lap_m else (0,)
-
-    def _laid_out(self, spans: Iterable[S]) -> list[tuple[float, float, S]]:
-        return [
-            (span.from_km * 1000 + at, span.to_km * 1000 + at, span) for span in spans for at in self.laps_m
-        ]
-
-    def stretches(self, spans: Iterable[S], value: Callable[[S], float]) -> list[Stretch]:
-        return sorted(Stretch(from_m, to_m, value(span)) for from_m, to_m, span in self._laid_out(spans))
+    def lap_m(self) -> float:
+        """0 unless it is a loop."""
+        return (self.loop_km or 0) * 1000
 
     def track(self) -> Track:
-        return Track(
-            self.stretches(self.grades, lambda grade: grade.permille),
-            sorted(Bend(a, b, curve.radius_m, curve.cant_mm) for a, b, curve in self._laid_out(self.curves)),
-            self.stretches(self.tunnels, lambda tunnel: 1),
-        )
+        bends = (Bend(*each.span_m, each.radius_m, each.cant_mm) for each in self.curves)
+        grades = stretches(self.grades, lambda grade: grade.permille)
+        return Track(grades, sorted(bends), stretches(self.tunnels, lambda tunnel: 1), self.lap_m)
 
     def times(self) -> list[tuple[Station, float | None, float | None]]:
         """Each call with its arrival (or passing) and departure, in seconds. A loop ends where it began."""

@@ -4,7 +4,7 @@ from math import inf
 
 from bridge.simulation.physics.track import Stretch
 from bridge.simulation.railway.limits import Limits
-from bridge.simulation.railway.route import Limit, Route
+from bridge.simulation.railway.route import Limit, Route, stretches
 from bridge.simulation.railway.signals import Signals
 
 
@@ -13,19 +13,20 @@ class Signalling:
         def laid_out(limits: tuple[Limit, ...], everywhere_kmh: float | None) -> list[Stretch]:
             return [
                 Stretch(-inf, inf, everywhere_kmh or inf),
-                *route.stretches(limits, lambda limit: limit.kmh),
+                *stretches(limits, lambda limit: limit.kmh),
             ]
 
         atc = laid_out(route.atc, route.atc_kmh)
-        self.atc = Limits(atc, train_length_m)
-        self.limits = Limits([*laid_out(route.limits, route.limit_kmh), *atc], train_length_m)  # with ATC's
+        self.atc = Limits(atc, train_length_m, route.lap_m)
+        track_and_atc = [*laid_out(route.limits, route.limit_kmh), *atc]
+        self.limits = Limits(track_and_atc, train_length_m, route.lap_m)
 
-        posts = sorted((each.km * 1000 + lap_m, each.red) for each in route.signals for lap_m in route.laps_m)
+        posts = sorted((each.km * 1000, each.red) for each in route.signals)
         ahead = route.train_ahead
         # From a later station, the train ahead has the same lead.
         skipped_m = start_m - route.stations[0].km * 1000 if route.stations else 0
         self.signals = Signals(
-            posts, ahead.km * 1000 + skipped_m if ahead else inf, ahead.kmh if ahead else 0
+            posts, ahead.km * 1000 + skipped_m if ahead else inf, ahead.kmh if ahead else 0, route.lap_m
         )
         self.signals.update(start_m, 0)
 

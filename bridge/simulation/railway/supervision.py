@@ -22,7 +22,7 @@ class Supervision:
         self._look_ahead = LookAhead(
             signalling.limits,
             model.service_kmhs * (1 if model.obeys_look_ahead else ADVISED_BRAKE_SHARE),
-            track.grades_permille if model.kmhs_per_permille else (),
+            track.height_mm() if track.grades_permille and model.kmhs_per_permille else None,
             model.info.length_m,
         )
         self.conditions = 0

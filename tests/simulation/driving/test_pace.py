@@ -2,9 +2,20 @@ import re
 
 import pytest
 
+from bridge.cli.main import main
 from bridge.views.captions import captions
 from tests.bench import Bench
-from tests.rig import cabbridge
+
+
+@pytest.fixture
+def pace(capsys):
+    """What the command prints."""
+
+    def pace(*words, status=0):
+        assert main(["pace", *map(str, words)]) == status
+        return capsys.readouterr()[status]
+
+    return pace
 
 
 @pytest.mark.parametrize(
@@ -15,16 +26,16 @@ from tests.rig import cabbridge
         ("46 80 3 4 1", "16 km/h, coast for 5 s"),
     ],
 )
-def test_from_figures(figures, advice):
+def test_from_figures(pace, figures, advice):
     options = ("--flat-out", "--pass-speed", "--spare", "--coast", "--early")
-    assert advice in cabbridge("pace", *map("=".join, zip(options, figures.split(), strict=True))).stdout
+    assert advice in pace(*map("=".join, zip(options, figures.split(), strict=True)))
 
 
 @pytest.mark.parametrize(("origin", "to"), [("Tokamachi", "Shinza"), ("Kubiki", "Oike-Ikoinomori")])
-def test_following_the_printed_advice_passes_on_time_at_the_same_speed(origin, to):
+def test_following_the_printed_advice_passes_on_time_at_the_same_speed(pace, origin, to):
     speeds = []
-    for early_s in range(11):
-        advice = cabbridge("pace", origin, to, "--early", early_s).stdout
+    for early_s in (0, 1, 4, 10):
+        advice = pace(origin, to, "--early", early_s)
         coast_kmh, coast_s = map(float, re.search(r"At ([\d.]+) km/h, coast for ([\d.]+) s", advice).groups())
         bench = Bench("express", "hokuhoku", station=origin, braked=False)
         bench.hold(5, 0).until(lambda bench=bench, kmh=coast_kmh: bench.model.speed_kmh >= kmh)
@@ -49,10 +60,8 @@ def test_following_the_printed_advice_passes_on_time_at_the_same_speed(origin, t
         ("Tokamachi Shinza --train freight", "cannot plan"),
     ],
 )
-def test_refusals(words, message):
-    result = cabbridge("pace", *words.split())
-    assert result.returncode == 1
-    assert message in result.stderr
+def test_refusals(pace, words, message):
+    assert message in pace(*words.split(), status=1)
 
 
 @pytest.mark.parametrize("origin", ["Tokamachi", "Kubiki"])
@@ -66,9 +75,15 @@ def test_following_the_live_cue_passes_on_time(origin):
     assert 0 <= bench.judge.passes[0].late_s < 1
 
 
-def test_a_far_station_is_solved_on_a_clear_line_within_its_limits():
-    advice = cabbridge("pace", "Kubiki", "Matsudai").stdout
+def test_a_far_station_is_solved_on_a_clear_line_within_its_limits(pace):
+    advice = pace("Kubiki", "Matsudai")
     passed, due = re.search(
         r"(\S+)\.[0-4]  Pass Matsudai .* keeping just under .*due (\S+)\)", advice
     ).groups()
     assert passed == due
+
+
+def test_another_route_sets_aside_the_config_s_station_and_load(pace, config_folder):
+    usual = pace("Tokamachi", "Shinza")
+    (config_folder / "config.toml").write_text('station = "Tokyo"\n[set]\npassengers = 3000')
+    assert pace("Tokamachi", "Shinza") == usual

@@ -187,3 +187,32 @@ def test_a_data_sheet_s_top_speed_holds():
     for _ in range(6000):
         model.step(Demand(5, 0))
     assert 40 <= model.speed_kmh <= 41
+
+
+@pytest.mark.parametrize(("name", "emergency"), [("express", 5.2), ("shinkansen", 3.64), ("tram", 5.0)])
+def test_built_in_trains_meet_their_published_emergency_rates(name, emergency):
+    model = build_model(load_train(name), Track(), Start(speed_kmh=70, braked=False))
+    assert rate_kmhs(model, Demand(0, model.info.notches.emergency), 60, 0) == approx(emergency, rel=0.05)
+
+
+@pytest.mark.parametrize(("kmh", "passengers"), [(60, 0), (110, 0), (80, 2000)])
+def test_at_speed_the_motors_give_their_rated_power(kmh, passengers):
+    train = load_train("commuter", {"rolling_coefficient": 0, "passengers": passengers})
+    model = build_model(train, Track(), Start(speed_kmh=kmh, braked=False))
+    kilonewtons = kgf_t(model, Demand(5, 0)) * (340.8 + 0.07 * passengers) * 9.80665 / 1000
+    assert kilonewtons * kmh / 3.6 == approx(24 * 140)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "amperes"),
+    [
+        ("tram", {}, 60_000 / 750),
+        ("tram", {"data_sheet.motor_kw": 90, "data_sheet.motor_volts": 600}, 150),
+        ("tram", {"passengers": 100}, 80 * 7 / 5),
+        ("tram", {"data_sheet.constant_force_to_kmh": 25}, 280),
+    ],
+)
+def test_the_ammeter_and_its_scale_follow_the_motors(name, changes, amperes):
+    model = build_model(load_train(name, changes), Track(), Start(braked=False))
+    model.step(Demand(5, 0))
+    assert (model.gauges()[2], model.info.most_current_a) == approx((amperes, amperes))

@@ -76,7 +76,7 @@ def test_each_car_feels_the_grade_under_it():
 
 
 def test_a_change_of_grade_becomes_a_vertical_curve():
-    profile = RoundedGrades([Stretch(0, 1000, 9), Stretch(1000, 2000, -13)])
+    profile = RoundedGrades(Track([Stretch(0, 1000, 9), Stretch(1000, 2000, -13)]))
     places_m = np.array([-500, 0, 500, 850, 925, 1000, 1150, 2500.0])
     assert profile.permille_at(places_m) == approx([0, 4.5, 9, 9, 3.5, -2, -13, 0])
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from bridge.frame import Lamp
-from bridge.simulation.physics.track import Stretch
+from bridge.simulation.physics.track import Stretch, running_total
 from bridge.simulation.railway.limits import Limits, Restriction
 from bridge.simulation.railway.look_ahead import LookAhead
 from bridge.simulation.railway.signals import Signals
@@ -39,7 +39,7 @@ def test_the_look_ahead_keeps_the_lowest_curve(limited, head):
 
 
 def test_a_descent_lowers_the_curve_and_lengthens_the_braking():
-    look_ahead = LookAhead(Limits([], 0), 3.6, [Stretch(-999, 999, -20)])
+    look_ahead = LookAhead(Limits([], 0), 3.6, running_total([Stretch(-999, 999, -20)]))
     stop = Restriction(200, 0)
     # 1 - 0.196 m/s² is left: v = sqrt(2 * 0.804 * 200) = 17.93 m/s; from 10 m/s it takes 62.2 m.
     assert look_ahead.permitted(0, [stop]) == (approx(17.93 * 3.6, abs=0.02), stop)

@@ -15,7 +15,7 @@ from bridge.simulation.physics.electric.tables import (
     sample,
 )
 from bridge.simulation.physics.electric.train import ElectricTrain
-from bridge.simulation.physics.model import PointMassModel, Start
+from bridge.simulation.physics.model import Ground, PointMassModel, Start
 from bridge.simulation.physics.track import Stretch, Track, averaged_along
 from bridge.units import TICK_S
 
@@ -30,23 +30,28 @@ BRAKE_PIPE_KPA = 490
 class ElectricModel(PointMassModel):
     judged_on_comfort = True
     kmhs_per_permille = KMHS_PER_KGF_T
+    kmh_per_ms = TICK_S / METRES_PER_TICK
 
     def __init__(self, train: ElectricTrain, track: Track, start: Start) -> None:
         tables = train.built_tables()
         length_m = train.cars * train.car_length_m
         notches = Notches(train.power_notches, train.brake_notches)
-        self.info = TrainInfo(train.name, notches, train.top_speed_kmh, train.cars, length_m)
-        self._train, self._units = train, tables.units
+        self._train, self._units, sheet = train, tables.units, train.data_sheet
         empty_t = sum(unit.mass_t for unit in tables.units)
         self.mass_t = empty_t + train.passengers * PASSENGER_T
         # Each class brakes a fifth harder than an empty train, so take the one that matches the load.
         self.load_class = min(round((self.mass_t / empty_t - 1) * 5), LOAD_CLASSES - 1)
+        self._amperes_per_force, front = sheet.amperes_per_force if sheet else 1.0, tables.units[0]
+        most_a = min(max(front.force[self.load_class]), front.max_force) * self._amperes_per_force
+        self.info = TrainInfo(train.name, notches, train.top_speed_kmh, train.cars, length_m, most_a)
 
         # Tables say for themselves where traction ends. For a data sheet, it fades out just past top speed.
-        self._governed_kmh = train.top_speed_kmh if train.data_sheet else inf
+        self._governed_kmh = train.top_speed_kmh if sheet else inf
         self._shaping_step = SHAPING[train.motor].step
         self._traction_per_kgf = TRACTION_FACTOR * (2 if train.boost else 1) / self.mass_t
-        shares = (*BRAKE_SHARES[: train.brake_notches + 1], BRAKE_SHARES[-1])
+        shares = [*BRAKE_SHARES[: train.brake_notches + 1], BRAKE_SHARES[-1]]
+        if sheet and sheet.emergency_kmhs:
+            shares[-1] = shares[-2] * sheet.emergency_kmhs / sheet.service_kmhs
         self._targets = tuple(load_factor(self.load_class) * share * tables.brake_power for share in shares)
         self._rise = tables.brake_rate / 150
         self._brake_per_pressure = train.cars / 2 / self.mass_t
@@ -54,13 +59,13 @@ class ElectricModel(PointMassModel):
         self.service_kmhs = self.brake_kmhs(train.brake_notches)
         self.brake_delay_s = service_pressure / self._rise * TICK_S / 2
 
-        self._grade = averaged_along(track.grades_permille, length_m)
+        self._grade = averaged_along(track.grades_permille, length_m, track.lap_m)
         curves_kgf_t = (
             Stretch(bend.from_m, bend.to_m, resistance.curve(bend.radius_m, bend.cant_mm))
             for bend in track.bends
         )
-        self._curve = averaged_along(curves_kgf_t, length_m)
-        self._share_in_tunnel = averaged_along(track.tunnels, length_m)
+        self._curve = averaged_along(curves_kgf_t, length_m, track.lap_m)
+        self._share_in_tunnel = averaged_along(track.tunnels, length_m, track.lap_m)
         coefficients = [unit.tunnel_coefficient for unit in tables.units]
         self._tunnel_kgf_t = resistance.TUNNEL_KGF_T * sum(coefficients) / len(coefficients)
 
@@ -79,13 +84,9 @@ class ElectricModel(PointMassModel):
             kgf += unit.traction_weight * unit.shaped_kgf(force, speed_kmh, self._shaping_step)
         return kgf * self._traction_per_kgf
 
-    def _drag_kgf_t(self, speed_kmh: float, position_m: float) -> float:
-        return (
-            resistance.rolling(speed_kmh, self._train.cars, self.mass_t) * self._train.rolling_coefficient
-            + resistance.starting(speed_kmh)
-            + self._curve.at(position_m)
-            + self._share_in_tunnel.at(position_m) * self._tunnel_kgf_t
-        )
+    def _running_kgf_t(self, speed_kmh: float) -> float:
+        rolling = resistance.rolling(speed_kmh, self._train.cars, self.mass_t)
+        return rolling * self._train.rolling_coefficient + resistance.starting(speed_kmh)
 
     def step(self, demand: Demand) -> None:
         power, brake, reverser, _, ats_emergency = self._demand = demand
@@ -103,7 +104,8 @@ class ElectricModel(PointMassModel):
             braking *= 2
 
         traction = self._traction_kgf_t(power, abs(speed)) * reverser if power > 0 and not brake else 0.0
-        slowing = (self._drag_kgf_t(abs(speed), position) + braking) * KMH_PER_TICK
+        drag = self._running_kgf_t(abs(speed)) + self._curve.at(position)
+        slowing = (drag + self._share_in_tunnel.at(position) * self._tunnel_kgf_t + braking) * KMH_PER_TICK
         speed += (traction - resistance.grade(self._grade.at(position), speed)) * KMH_PER_TICK
         # Resistance and the brake never reverse the train: they stop it, exactly, and hold it.
         self.speed_kmh = speed - slowing if speed > slowing else speed + slowing if speed < -slowing else 0.0
@@ -112,12 +114,16 @@ class ElectricModel(PointMassModel):
     def brake_kmhs(self, brake: int) -> float:
         return self._targets[brake] * self._brake_per_pressure * KMHS_PER_KGF_T
 
-    def settled_kmhs(self, power: int, brake: int, speed_kmh: float, position_m: float) -> float:
-        traction = self._traction_kgf_t(power, speed_kmh) if power else 0.0
-        against = self._drag_kgf_t(speed_kmh, position_m) + resistance.grade(
-            self._grade.at(position_m), speed_kmh
-        )
-        return (traction - against) * KMHS_PER_KGF_T - self.brake_kmhs(brake)
+    def ground(self, position_m: float) -> Ground:
+        tunnel_kgf_t = self._share_in_tunnel.at(position_m) * self._tunnel_kgf_t
+        return Ground(self._grade.at(position_m), self._curve.at(position_m) + tunnel_kgf_t)
+
+    def coasting_kmhs(self, speed_kmh: float, ground: Ground) -> float:
+        against = self._running_kgf_t(speed_kmh) + resistance.grade(ground.permille, speed_kmh)
+        return -(against + ground.drag_kgf_t) * KMHS_PER_KGF_T
+
+    def traction_kmhs(self, power: int, speed_kmh: float) -> float:
+        return self._traction_kgf_t(power, speed_kmh) * KMHS_PER_KGF_T
 
     def gauges(self) -> tuple[float, float, float]:
         power, brake, reverser = self._demand[:3]
@@ -125,5 +131,5 @@ class ElectricModel(PointMassModel):
         return (
             self.pressure / self._targets[-1] * EMERGENCY_CYLINDER_KPA,
             0.0 if brake > self._train.brake_notches else BRAKE_PIPE_KPA,
-            self._units[0].table_force(self.load_class, abs(self.speed_kmh), share),
+            self._units[0].table_force(self.load_class, abs(self.speed_kmh), share) * self._amperes_per_force,
         )

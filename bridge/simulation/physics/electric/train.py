@@ -29,10 +29,13 @@ class ElectricTrain(Train, frozen=True, kw_only=True, tag="electric"):
     tables: Tables | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if (self.data_sheet is None) == (self.tables is None):
             raise ValueError("give either a [data_sheet] table or a [tables] table.")
         if self.top_speed_kmh > (last_kmh := (SPEED_SAMPLES - 1) * SPEED_STEP_KMH):
-            raise ValueError(f"top_speed_kmh is beyond the traction table. Write at most {last_kmh}.")
+            raise ValueError(
+                f"the top speed is beyond the traction table, which ends at {last_kmh} km/h. Lower it."
+            )
         for unit in self.tables.units if self.tables else ():
             unit.check(self.motor)
 

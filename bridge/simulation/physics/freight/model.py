@@ -42,7 +42,9 @@ class FreightModel(TrainModel):
     def __init__(self, train: FreightTrain, track: Track, start: Start) -> None:
         self.train = train
         counts = (train.locomotives, train.cars)
-        self.info = TrainInfo(train.name, NOTCHES, train.top_speed_kmh, sum(counts), train.length_m)
+        self.info = TrainInfo(
+            train.name, NOTCHES, train.top_speed_kmh, sum(counts), train.length_m, AMPS_AT_ADHESION
+        )
         self.service_kmhs = train.service_kmhs
         self.brake_delay_s = BUILD_S + train.length_m / 2 / PIPE_SPEED_MS
         self.position_m, self.speed_kmh = start.position_m, start.speed_kmh
@@ -56,7 +58,7 @@ class FreightModel(TrainModel):
         self.behind_head_m: Floats = lengths_m.cumsum() - lengths_m / 2  # of each vehicle's middle
         self.brake = AirBrake(self.behind_head_m, start.braked)
         self.pressure = self.brake.cylinders.item(0)
-        self.grades = RoundedGrades(track.grades_permille)
+        self.grades = RoundedGrades(track)
 
         self.peak_draft_kn = self.peak_buff_kn = 0.0  # of the whole run
         self._notch = self._effort_kn = 0.0

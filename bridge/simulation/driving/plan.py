@@ -1,0 +1,183 @@
+"""A planned run, and the accelerations that keep a train to it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, chain
+from math import inf, sqrt
+from typing import NamedTuple
+
+from bridge.simulation.driving.handle import Handle
+from bridge.simulation.driving.leg import Leg, Phase, RunProfile
+from bridge.simulation.driving.style import MOST_WANDER_KMH
+from bridge.simulation.physics.track import Stretch
+
+MOST_HURRY, MOST_DELAY = (
+    0.05,
+    0.12,
+)  # the shares by which the speed may leave the plan's, to make up or lose time
+OVER_STOPPING_CURVE = 1.015  # a late train may run this much above the curve that ends at the mark
+SLIPPING_S = 0.35
+NO_BRAKE_BEFORE_POWER_S = 7.0
+NEAR_CURVE_KMH = 0.4
+# How far the speed may wander before the handle moves, as shares of it.
+BRAKING_WANDER = 0.015
+# An error is slow to mend while coasting, and there is no time to mend it when nearly due. Then the wander is
+# this share, and whatever more would move the arrival by this much.
+FINE_WANDER, FINE_WANDER_S, NEARLY_DUE_S = 0.008, 0.15, 40.0
+SAME_NOTCH_KMHS = 0.3
+
+_BRAKING = (Phase.BRAKE, Phase.HOLD_BACK)
+
+
+class _Place(NamedTuple):
+    cell: int
+    into: float  # how far into the cell, in its own unit of length
+    left_s: float  # by the plan
+    free_s: float  # the part of that in which a change of speed can make up time
+
+
+class Plan:
+    def __init__(
+        self, leg: Leg, profile: RunProfile, begins_s: float, due_s: float | None, cautions: list[Stretch]
+    ) -> None:
+        """`cautions` are the signals' limits that it was made for."""
+        self.style, self.profile, self.cautions = leg.style, profile, cautions
+        self.begins_s, self.ends_s, self.due_s = begins_s, begins_s + profile.seconds, due_s
+        self._model, self._cells, self._edges_m = leg.model, leg.course.cells, leg.course.edges_m
+        self.from_m, self.to_m, self.stops = self._edges_m[0], self._edges_m[-1], leg.course.ends_at_rest
+        self._most_kmh = leg.most_kmh
+        speeds_kmh, times_s, phases, _ = profile
+
+        self._stopping_from = len(phases)  # the cell where braking for the stop begins
+        while self.stops and self._stopping_from and phases[self._stopping_from - 1] is Phase.BRAKE:
+            self._stopping_from -= 1
+        free_s = (
+            (times_s[edge] - times_s[edge - 1])
+            * (phase is not Phase.POWER and speeds_kmh[edge] < leg.most_kmh[edge])
+            for edge, phase in enumerate(phases, 1)
+        )
+        self._free_by_s = [0.0, *accumulate(free_s)]
+        # For each cell: the speed at which its braking ends, and when power is next planned.
+        self._brakes_to_kmh, self._powers_at_s = speeds_kmh[1:], [inf] * len(times_s)
+        for cell in reversed(range(len(phases))):
+            if phases[cell + 1 : cell + 2] == [Phase.BRAKE]:
+                self._brakes_to_kmh[cell] = self._brakes_to_kmh[cell + 1]
+            if phases[cell] not in _BRAKING:
+                self._powers_at_s[cell] = (
+                    self._powers_at_s[cell + 1] if phases[cell] is Phase.COAST else times_s[cell]
+                )
+
+    def _place(self) -> _Place:
+        model, edges_m, times_s = self._model, self._edges_m, self.profile.times_s
+        cell = max(bisect_right(edges_m, model.position_m, hi=len(self._cells)) - 1, 0)
+        length, (entry, end) = self._cells[cell].length, self.profile.speeds_kmh[cell : cell + 2]
+        into = min(max((model.position_m - edges_m[cell]) * model.kmh_per_ms, 0), length)
+        here = sqrt(max(entry * entry + (end * end - entry * entry) * into / length, 0))
+        crossed = into / length * (entry + end) / (entry + here) if entry + here else 0  # of the cell's time
+        left_s = times_s[-1] - times_s[cell] - crossed * (times_s[cell + 1] - times_s[cell])
+        return _Place(cell, into, left_s, self._free_by_s[-1] - self._free_by_s[cell])
+
+    @property
+    def left_s(self) -> float:
+        """From where the train is now."""
+        return self._place().left_s
+
+    def is_slipping(self, clock_s: float) -> bool:
+        """The train is later than a gentle change of speed can make up."""
+        _, _, left_s, free_s = self._place()
+        latest_s = inf if self.due_s is None else max(self.due_s, self.ends_s)
+        return clock_s + left_s > latest_s + SLIPPING_S + MOST_HURRY / 2 * free_s
+
+    def is_stopping_at(self, position_m: float) -> bool:
+        return self.stops and position_m >= self._edges_m[self._stopping_from]
+
+    def bounds_kmhs(
+        self, handle: Handle, clock_s: float, following: "Plan | None" = None
+    ) -> tuple[float, float]:
+        """The least and the most acceleration. Between them, the handle can stay where it is."""
+        speed_kmh, times_s = self._model.speed_kmh, self.profile.times_s
+        first, into, left_s, free_s = self._place()
+        now_s, free_s = times_s[-1] - left_s, max(free_s, min(left_s, 20), 2)
+        late_s = 0 if self.due_s is None else clock_s + left_s - self.due_s
+        hurry = 1 + max(-MOST_DELAY, min(late_s / free_s, MOST_HURRY))
+
+        phase, aim_kmh, kmhs = self._aim(first, into, hurry, handle)
+        below_kmh, above_kmh = self._wander_kmh(first, phase, aim_kmh, kmhs, free_s, handle)
+        least = kmhs - handle.closing_kmhs(speed_kmh - aim_kmh + below_kmh)
+        most = kmhs + handle.closing_kmhs(aim_kmh + above_kmh - speed_kmh)
+        # A touch of brake would hold back any power that is planned soon, so only a real need calls for it.
+        powers_soon = phase not in _BRAKING and self._powers_at_s[first] < now_s + NO_BRAKE_BEFORE_POWER_S
+        is_far_ahead = late_s < -SLIPPING_S - MOST_HURRY / 2 * left_s
+        unbraked_kmhs = handle.coasting_kmhs if powers_soon and not is_far_ahead else -inf
+        most = max(most, unbraked_kmhs)
+        may_enter_curve = handle.notch < 0 and phase is not Phase.BRAKE
+
+        # A cell soon to come matters now if it slows more than any before it. The first to brake always does.
+        least_yet_kmhs, has_braked = kmhs, phase is Phase.BRAKE
+        soon = self._soon(first + 1, into - self._cells[first].length, now_s + handle.preview_s)
+        if following and left_s < handle.preview_s:
+            to_end = (self._model.position_m - self.to_m) * self._model.kmh_per_ms
+            soon = chain(soon, following._soon(0, to_end, handle.preview_s - left_s))
+        for plan, cell, into in soon:
+            phase, aim_kmh, kmhs = plan._aim(cell, into, hurry if plan is self else 1, handle)
+            brakes, slows_more = phase is Phase.BRAKE, kmhs < least_yet_kmhs - 0.02
+            if (brakes and not has_braked) or (slows_more and (brakes or plan is self)):
+                least_yet_kmhs, has_braked = kmhs, has_braked or brakes
+                _, above_kmh = plan._wander_kmh(cell, phase, aim_kmh, kmhs, free_s, handle)
+                allowed_kmhs = kmhs + handle.closing_kmhs(max(aim_kmh + above_kmh - speed_kmh, 0))
+                most = min(most, allowed_kmhs if phase in _BRAKING else max(allowed_kmhs, unbraked_kmhs))
+                if may_enter_curve and brakes and aim_kmh - speed_kmh < NEAR_CURVE_KMH:
+                    least = -inf  # no release just before the brake is needed
+        return least, most
+
+    def _soon(self, first: int, into: float, until_s: float) -> Iterator[tuple["Plan", int, float]]:
+        """The cells from this one until a time, each with how far into it the train is: less than zero."""
+        for cell in range(first, len(self._cells)):
+            yield self, cell, into
+            if self.profile.times_s[cell + 1] > until_s:
+                return
+            into -= self._cells[cell].length
+
+    def _aim(self, cell: int, into: float, hurry: float, handle: Handle) -> tuple[Phase, float, float]:
+        """A cell's phase, speed and acceleration. With `into` negative, its curve is carried back to here."""
+        speeds_kmh, most_kmh, phases = self.profile.speeds_kmh, self._most_kmh, self.profile.phases
+        stopping = self._stopping_from
+        entry = min(
+            speeds_kmh[cell] * hurry, most_kmh[cell] * (OVER_STOPPING_CURVE if cell > stopping else 1)
+        )
+        end = min(
+            speeds_kmh[cell + 1] * hurry, most_kmh[cell + 1] * (1 if cell < stopping else OVER_STOPPING_CURVE)
+        )
+        phase, kmhs = phases[cell], (end * end - entry * entry) / (2 * self._cells[cell].length)
+        # Where braking begins inside a cell, the train coasts until it meets the next cell's curve.
+        meets_curve = phase is Phase.BRAKE and 0 < cell < len(phases) - 1
+        if meets_curve and phases[cell - 1] is not Phase.BRAKE and phases[cell + 1] is Phase.BRAKE:
+            kmhs = max(kmhs, min(handle.coasting_kmhs, 0))
+            return Phase.COAST, sqrt(max(entry * entry + 2 * kmhs * into, 0)), kmhs
+        aim_kmh = sqrt(max(entry * entry + 2 * kmhs * into, 0))
+        return phase, aim_kmh, handle.coasting_kmhs if phase is Phase.COAST and into >= 0 else kmhs
+
+    def _wander_kmh(
+        self, cell: int, phase: Phase, aim_kmh: float, kmhs: float, free_s: float, handle: Handle
+    ) -> tuple[float, float]:
+        """How far below and above its aim the speed may go.
+
+        Where the plan has one place for the handle, a correction lasts exactly until the speed is back on it.
+        """
+        if phase is Phase.POWER:
+            return 0, MOST_WANDER_KMH
+        if phase is Phase.BRAKE:
+            to_kmh = self._brakes_to_kmh[cell]
+            wander = max(aim_kmh - to_kmh, 0) * BRAKING_WANDER + (to_kmh and self.style.wander_kmh(to_kmh))
+            return wander * (handle.kmhs > kmhs - SAME_NOTCH_KMHS), wander * (
+                handle.kmhs < kmhs + SAME_NOTCH_KMHS
+            )
+        wander = self.style.wander_kmh(aim_kmh)
+        is_nearly_due = (
+            self.due_s is not None and self.profile.seconds - self.profile.times_s[cell] < NEARLY_DUE_S
+        )
+        if phase is Phase.COAST or is_nearly_due:
+            wander = min(wander, aim_kmh * (FINE_WANDER + FINE_WANDER_S / free_s))
+        if phase is Phase.COAST:
+            return wander * (handle.notch >= 0), wander * (handle.notch <= 0)
+        return wander, wander
