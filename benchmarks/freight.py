@@ -1,6 +1,17 @@
 """The freight train's figures beside those of the article "Run In", and its speed, as Markdown tables.
 
 Run `python -m benchmarks.freight`. It exits with 1 if a figure is outside its tolerance.
+
+The article publishes neither its brake force nor how its dynamic brake builds. Ours were chosen with this
+table in view, so the full-service rows and the dynamic / air row are not independent checks. With a dynamic
+brake that acts at once, that ratio is about 3.7. The rows with no aim differ for these reasons:
+
+- The article's 196 kN at 0.22 mph lies off its own line of force against closing speed.
+- In the 18 psi set our draft starts from none, because every vehicle brakes in proportion to its mass.
+- Feathering leaves no run-in here, because the cars over the summit keep the train stretched.
+- Climb has our own distances and limit.
+
+The article gives no speed for the throttle rows. They are at 18 mph; from 25, the bunched train takes 10.7 s.
 """
 
 import json

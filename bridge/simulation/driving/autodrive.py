@@ -18,7 +18,8 @@ LONGEST_UNWATCHED_S = 0.4
 ABRUPT_EVERY_TICKS = 3  # for Advtrains, whose levers are coarse and act at once
 LAST_METRES = 2.0  # here it decides on every tick
 LAST_KMH, NEAR_ENOUGH_M = 2.0, 0.005  # below this speed, a notch that would stop this near is left alone
-UNPLANNED_S = 1.0
+CREEPING_KMH, CREEPING_NEAR_ENOUGH_M = 0.9, 0.08  # releasing now would gain centimetres and lose seconds
+UNPLANNED_S = 1.0  # this near the end of a plan, the next one should be ready
 SHORT_OF_RED_M = 15.0
 SIGNAL_WANDER_KMH = 2.5
 STALLING_KMH = 4.0  # below this, power does not wait for the pause after a brake
@@ -100,7 +101,8 @@ class Autodrive:
             return -inf, -max(self._sure_kmhs, min(model.speed_kmh, model.service_kmhs))
         if model.speed_kmh < LAST_KMH and kmhs < -0.5:
             rests_m = model.position_m - model.speed_kmh**2 / (2 * kmhs * model.kmh_per_ms)
-            if abs(rests_m - plan.to_m) < NEAR_ENOUGH_M:
+            is_creeping = model.speed_kmh < CREEPING_KMH and not model.obeys_look_ahead
+            if abs(rests_m - plan.to_m) < (CREEPING_NEAR_ENOUGH_M if is_creeping else NEAR_ENOUGH_M):
                 return -inf, inf
         return plan.bounds_kmhs(self._handle, clock_s)
 

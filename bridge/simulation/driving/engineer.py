@@ -6,6 +6,9 @@
 4. Release on the far side of a sag, and do not drag the brakes up the hill.
 
 The first two give way only to a limit, a red or a stop that cannot be met otherwise.
+
+Once a second the engineer runs the train forward as one body, and asks whether easing the handles back a
+notch at a time would still meet everything ahead. If not, they are eased now.
 """
 
 from math import ceil, inf
