@@ -130,7 +130,7 @@ def main() -> int:
     print("| Figure | Article | Ours | Off by | Aim |\n|---|--:|--:|--:|---|")
     print("\n".join(figure.row() for figure in compared))
 
-    in_yard = ("--route", "yard", "--duration", "600", "--set")
+    in_yard = ("--route", "yard", "--speed", "40", "--duration", "300", "--set")
     usual_s, tenfold_s = (simulate(*in_yard, f"cars={cars}")[1] for cars in (80, 800))
     short_us, long_us = tick_us(100), tick_us(100_000)
     print("\n| Measure | Result |\n|---|--:|")

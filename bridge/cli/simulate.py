@@ -27,7 +27,7 @@ def _stall_text(engine: Engine, stall: Stall, position_m: float) -> str:
     permille = (height_mm.at(position_m) - height_mm.at(position_m - info.length_m)) / info.length_m
     hill = f"on a grade of {abs(permille):.1f} per mille" if abs(permille) >= 0.05 else "on level track"
     cause = {
-        Stall.TRACTION: f"it cannot pull its weight {hill}. Give it more power or less load",
+        Stall.TRACTION: f"it cannot pull its weight {hill}. Lighten it, or give it more power",
         Stall.RED_SIGNAL: "the signal ahead will never clear. Check the route's reds and its train_ahead",
         Stall.PARTED: "a coupler has broken. Shorten the train, or start it with --slack stretched",
         Stall.JACKKNIFED: "it has jackknifed. Shorten the train, or ease the route's grades",

@@ -2,22 +2,21 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-from msgspec import Meta
 from platformdirs import user_config_path
 
-from bridge.errors import UserError, quoted, suggest
+from bridge.errors import UserError, suggest
 
 _PACKAGE = Path(__file__).parent.parent
 
-# Text that may be handed to the system as a path or an address, where a NUL would end it early.
-PathText = Annotated[str, Meta(pattern=r"^[^\x00]*\Z", description="text in quotes with no NUL character")]
+
+def refuse_nul(key: str, *texts: object) -> None:
+    """For a `__post_init__`, on text that the system will be given as a path or an address."""
+    if any(isinstance(text, str) and "\0" in text for text in texts):
+        raise ValueError(f"{key}: no path or address can hold a NUL character. Take it out.")
 
 
 def _from_home(name: str) -> Path:
-    if "\0" in name:
-        raise UserError(f"{quoted(name)}: no file can have this name. Take out the NUL character.")
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on a file called ~x)
 
 

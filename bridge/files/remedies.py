@@ -33,7 +33,7 @@ def remedy(value: Any, shape: Any, scale: float = 1) -> str:
 
 def _described(wanted: inspect.Type, scale: float) -> str:
     if isinstance(wanted, inspect.Metadata):
-        return (wanted.extra_json_schema or {}).get("description") or _described(wanted.type, scale)
+        return _described(wanted.type, scale)
     if isinstance(wanted, inspect.LiteralType):
         return f"one of {', '.join(map(repr, wanted.values))}"
     if isinstance(wanted, inspect.TupleType):

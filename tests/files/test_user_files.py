@@ -95,13 +95,13 @@ MISTAKES = [
     (ROUTE, "km = 2", "mile = 2", "stations[2]: unknown key 'mile'. Did you mean 'miles'?"),
     (ROUTE, "grades", "loop_miles = 1\ngrades", "stations[2] lies outside the loop"),
     (ROUTE, "grades", "limits = 60\ngrades", "limits: 60 will not do. Write a list."),
-    (ROUTE, "grades", 'train = "a\\u0000.toml"\ngrades', "train: 'a\\x00.toml' will not do"),
+    (ROUTE, "grades", 'train = "a\\u0000.toml"\ngrades', "train: no path or address can hold a NUL"),
     (CONFIG, "controller", "controler", "Did you mean 'controller'?"),
     (
         CONFIG,
         "duration = 5",
         "web = true",
-        "web: True will not do. Write text in quotes with no NUL character or a whole number.",
+        "web: True will not do. Write text in quotes or a whole number.",
     ),
     (CONFIG, "= 5", "= -5", "duration: -5 will not do. Write a number above 0 and at most 315360000."),
     (
@@ -192,7 +192,7 @@ def test_a_route_and_a_train_in_miles_are_the_same_as_in_km(read):
 
 @pytest.mark.parametrize("key", ["controller", "display", "train", "route", "web", "emulate", "record"])
 def test_a_nul_in_a_path_is_refused(read, key):
-    with pytest.raises(UserError, match=f"{key}: .* no NUL character"):
+    with pytest.raises(UserError, match=f"{key}: .* NUL character"):
         read(CONFIG, f'{key} = "~a\\u0000.toml"')
 
 

@@ -19,6 +19,7 @@ ABRUPT_EVERY_TICKS = 3  # for Advtrains, whose levers are coarse and act at once
 LAST_METRES = 2.0  # here it decides on every tick
 LAST_KMH, NEAR_ENOUGH_M = 2.0, 0.005  # below this speed, a notch that would stop this near is left alone
 CREEPING_KMH, CREEPING_NEAR_ENOUGH_M = 0.9, 0.08  # releasing now would gain centimetres and lose seconds
+ALL_BUT_STOPPED_KMH, ALL_BUT_THERE_M = 0.25, 0.02
 UNPLANNED_S = 1.0  # this near the end of a plan, the next one should be ready
 SHORT_OF_RED_M = 15.0
 SIGNAL_WANDER_KMH = 2.5
@@ -97,7 +98,10 @@ class Autodrive:
 
     def _last_metres_kmhs(self, plan: Plan, clock_s: float) -> tuple[float, float]:
         model, kmhs = self._model, self._handle.kmhs
-        if model.position_m >= plan.to_m:
+        is_all_but_there = (
+            model.speed_kmh < ALL_BUT_STOPPED_KMH and plan.to_m - model.position_m < ALL_BUT_THERE_M
+        )
+        if model.position_m >= plan.to_m or is_all_but_there:
             return -inf, -max(self._sure_kmhs, min(model.speed_kmh, model.service_kmhs))
         if model.speed_kmh < LAST_KMH and kmhs < -0.5:
             rests_m = model.position_m - model.speed_kmh**2 / (2 * kmhs * model.kmh_per_ms)

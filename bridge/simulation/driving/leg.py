@@ -19,6 +19,7 @@ CRAWL_KMH = 1.0  # a forecast never goes slower, so that it always arrives
 COAST_DOWN_TO = 0.8  # of the running speed, before braking
 # A descent may carry the train this far above its running speed before the brake holds it.
 RUN_AWAY_SHARE, RUN_AWAY_KMH = 1.15, 3.0
+RUN_UP_SHARE = 0.96  # of full power, on the way up to a pass; the rest is for corrections
 LEAST_SLOWING_KMHS = 1.2  # on a descent, a gentle style brakes harder to keep this
 # The brake eases toward a stop, since the last of it is what passengers feel.
 LAST_SLOWING_KMHS, EASING_PER_S = 2.4, 0.16
@@ -86,7 +87,7 @@ class Leg(NamedTuple):
     most_kmh: list[float]  # from `braking_curve`
 
     def run_up(self, exit_kmh: float) -> Work[list[float]]:
-        """The least speed at each edge from which full power still reaches this speed at the end."""
+        """The least speed at each edge from which nearly full power still reaches this speed at the end."""
         model, cells = self.model, self.course.cells
         least = [0.0] * len(cells) + [min(exit_kmh, self.most_kmh[-1])]
         for index in reversed(range(len(cells))):
@@ -95,7 +96,8 @@ class Leg(NamedTuple):
             if not (end := least[index + 1]):
                 break
             length, ground, _ = cells[index]
-            kmhs = model.coasting_kmhs(end, ground) + model.traction_kmhs(model.info.notches.power, end)
+            traction_kmhs = RUN_UP_SHARE * model.traction_kmhs(model.info.notches.power, end)
+            kmhs = model.coasting_kmhs(end, ground) + traction_kmhs
             least[index] = min(_after(end, -kmhs, length), self.most_kmh[index])
         return least
 

@@ -21,6 +21,8 @@ NO_BRAKE_BEFORE_POWER_S = 7.0
 NEAR_CURVE_KMH = 0.4
 # How far the speed may wander before the handle moves, as shares of it.
 BRAKING_WANDER = 0.015
+NOTCH_KMH, LAST_WANDER = 0.15, 0.06  # near a stop, any less than the first would make the handle dither
+RESERVE_BELOW = 0.8  # of full service: braking harder leaves too little in hand for that wander
 # An error is slow to mend while coasting, and there is no time to mend it when nearly due. Then the wander is
 # this share, and whatever more would move the arrival by this much.
 FINE_WANDER, FINE_WANDER_S, NEARLY_DUE_S = 0.008, 0.15, 40.0
@@ -168,7 +170,10 @@ class Plan:
             return 0, MOST_WANDER_KMH
         if phase is Phase.BRAKE:
             to_kmh = self._brakes_to_kmh[cell]
-            wander = max(aim_kmh - to_kmh, 0) * BRAKING_WANDER + (to_kmh and self.style.wander_kmh(to_kmh))
+            has_reserve = handle.coasting_kmhs - kmhs < RESERVE_BELOW * self._model.service_kmhs
+            near_stop_kmh = min(NOTCH_KMH, LAST_WANDER * aim_kmh) if has_reserve else 0
+            at_end_kmh = self.style.wander_kmh(to_kmh) / 2 if to_kmh else near_stop_kmh
+            wander = max(aim_kmh - to_kmh, 0) * BRAKING_WANDER + at_end_kmh
             return wander * (handle.kmhs > kmhs - SAME_NOTCH_KMHS), wander * (
                 handle.kmhs < kmhs + SAME_NOTCH_KMHS
             )

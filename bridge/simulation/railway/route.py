@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from bridge.errors import UserError
 from bridge.files.names import Name, clean_name
-from bridge.files.places import PathText, beside, built_in_or_file
+from bridge.files.places import beside, built_in_or_file, refuse_nul
 from bridge.files.reading import MEGABYTE, load_toml
 from bridge.files.validation import Table
 from bridge.simulation.physics.loading import BUILT_IN_TRAINS
@@ -93,7 +93,7 @@ class Station(Table, frozen=True, kw_only=True):
 
 class Route(Table, frozen=True, kw_only=True):
     name: Name
-    train: PathText = "commuter"
+    train: str = "commuter"
     loop_km: Annotated[float, Meta(gt=0, le=10_000)] | None = None
     limit_kmh: Kmh | None = None
     atc_kmh: Kmh | None = None
@@ -108,6 +108,7 @@ class Route(Table, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         clean_name(self)
+        refuse_nul("train", self.train)
         # These messages give no distances, since the file may be in km or in miles.
         for key in ("grades", "curves", "tunnels"):
             numbered = sorted(enumerate(getattr(self, key), 1), key=lambda pair: pair[1].from_km)
