@@ -11,7 +11,7 @@ from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.profile import Preferences
 from bridge.displays.settings import BidsSettings, TemplateSettings
 from bridge.errors import blamed_on, say
-from bridge.files.places import beside, config_folder
+from bridge.files.places import beside, config_folder, refuse_nul
 from bridge.files.reading import load_toml
 from bridge.files.validation import Table
 from bridge.games.setup import PATH_SETTINGS
@@ -48,6 +48,12 @@ class Config(Table, frozen=True, kw_only=True):
     games: dict[str, dict[str, Any]] = {}  # each game checks its own table
     bids: BidsSettings | None = None
     template: TemplateSettings | None = None
+
+    def __post_init__(self) -> None:
+        refuse_nul("controller", *self.controllers)
+        refuse_nul("display", *self.displays)
+        for key in ("train", "route", "game", "web", "emulate", "record"):
+            refuse_nul(key, getattr(self, key))
 
     @property
     def controllers(self) -> tuple[str, ...]:

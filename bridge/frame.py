@@ -45,6 +45,7 @@ class TrainInfo(Struct, frozen=True):
     top_speed_kmh: float
     cars: int
     length_m: float
+    most_current_a: float | None = None  # the most that its ammeter will read
 
 
 class Call(Struct, frozen=True):
@@ -116,7 +117,7 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     controllers: tuple[ControllerState, ...] = ()
     pacing: Pacing | None = None
     result: Result | None = None  # the judge's latest
-    totals: Totals | None = None  # once the timetable has ended
+    totals: Totals | None = None  # at the end of the line, or of a lap
     timetable: tuple[Call, ...] = ()  # the next few stations
     ahead: tuple[Marker, ...] = ()
     couplers: Couplers | None = None

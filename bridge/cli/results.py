@@ -70,6 +70,7 @@ def report(cab: Cab, engine: Engine, ticks: Iterable[None], arguments: Namespace
         picture_format(arguments.plot)
         curve = RunCurve(engine)
     as_frames, as_rows = arguments.frames, not (arguments.summary or arguments.frames)
+    engine.judge.keeps_all = arguments.summary
     if as_rows:
         print(COLUMNS)
     for _ in ticks:

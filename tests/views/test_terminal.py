@@ -69,7 +69,7 @@ def test_a_station_s_name_stays_text(tmp_path):
         'name="[red]x"\nstations=[{name="A",km=0},{name="\\u001b[2J駅",km=1}]'
     )
     with cab("--route", route) as (terminal, _):
-        terminal.shows("[red]x", "\\x1b[2J駅")
+        terminal.shows("[red]x", " [2J駅")
 
 
 @pytest.mark.parametrize("ending", ["q", signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -6,6 +6,7 @@ import { roundStep, whole } from "../figures.js";
 
 const ELECTRIC_FULL_SCALE_A = 400;
 const LOCOMOTIVE_FULL_SCALE_A = 1000;
+const HEADROOM = 1.05;
 
 export function ammeter(root, train) {
   const figure = label("figure live", 0, 61);
@@ -33,9 +34,10 @@ export function ammeter(root, train) {
     );
   }
 
-  build(train.notches.dynamic ? LOCOMOTIVE_FULL_SCALE_A : ELECTRIC_FULL_SCALE_A);
+  const usualA = train.notches.dynamic ? LOCOMOTIVE_FULL_SCALE_A : ELECTRIC_FULL_SCALE_A;
+  build(train.most_current_a ? train.most_current_a * HEADROOM : usualA);
   return (frame) => {
-    // A frame does not say how much a train can draw, so the scale grows if it must.
+    // A source may not say how much a train can draw, so the scale grows if it must.
     if (Math.abs(frame.current_a) > scale.highest) build(Math.abs(frame.current_a));
     point(needle, scale, frame.current_a);
     setText(figure, whole(frame.current_a));
