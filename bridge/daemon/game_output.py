@@ -49,6 +49,8 @@ class GameOutput(Output):
         if train.watching or not self._cab.has_driver:
             return None
         self._driven = _in_whole_notches(self._cab.desk.settled_demand(train.notches))
+        if self._driven.power > 0 and not train.takes_power:
+            return self._driven._replace(power=0)
         return self._driven
 
     def follow(self) -> None:
@@ -69,7 +71,7 @@ class GameOutput(Output):
         if not self._driven or (since_s >= LINGER_S and (is_sent or has_no_train)):
             self.has_left = True
         elif since_s >= LONGEST_LEAVING_S:
-            log.warning("The game is not answering, so it may have missed the emergency brake")
+            log.warning("The game is not taking the handles, so it may have missed the emergency brake")
             self.has_left = True
         if self.has_left:
             self._connection.close()

@@ -10,6 +10,12 @@ from bridge.errors import UserError, suggest
 _PACKAGE = Path(__file__).parent.parent
 
 
+def refuse_nul(key: str, *texts: object) -> None:
+    """For a `__post_init__`, on text that the system will be given as a path or an address."""
+    if any(isinstance(text, str) and "\0" in text for text in texts):
+        raise ValueError(f"{key}: no path or address can hold a NUL character. Take it out.")
+
+
 def _from_home(name: str) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on a file called ~x)
 
@@ -30,8 +36,8 @@ def built_in_or_file(name: str, folder: Path, kind: str) -> Path:
     if name.lower() in built_in:
         return built_in[name.lower()]
     path = _from_home(name)
-    if not name or not path.exists():
-        raise UserError(f"'{name}' is neither a built-in {kind} nor a file. {suggest(name, built_in)}")
+    if not name or not os.path.exists(path):  # noqa: PTH110 (Path's own raises on a long name)
+        raise UserError(f"'{name:.300}' is neither a built-in {kind} nor a file. {suggest(name, built_in)}")
     return path
 
 

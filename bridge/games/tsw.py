@@ -12,7 +12,7 @@ from bridge.files.places import config_folder
 from bridge.game_state import Cause, GameError, Trouble
 from bridge.games.dialogue import Dialogue, Pace, Telemetry
 from bridge.games.levers import SentLevers
-from bridge.games.messages import HttpReply, http_request, parse_json
+from bridge.games.messages import MAX_BYTES_PER_S, HttpReply, http_request, parse_json
 from bridge.games.setup import Endpoint, GameSettings, GameSetup
 from bridge.games.train_map import TrainMap
 from bridge.games.tsw_readings import ACTOR, SPEED, USUAL_PATHS, lever_path, train_name, tsw_telemetry
@@ -132,11 +132,14 @@ class TrainSimWorld(Dialogue[TswSettings]):
             return
         if reply.status >= 300 or b'"Error"' in reply.body:
             self._flaw = refusal
+            self._sent.refused.add(lever)
         elif self._flaw == refusal:
             self._flaw = None
 
     def _take_poll(self, reply: HttpReply) -> Telemetry | Trouble:
         self._has_polled = True
+        # A survey's replies are long. At the usual pace, our own polls would pass for a flood.
+        self._poll.interval_s = max(POLL_S, 2 * len(reply.body) / MAX_BYTES_PER_S)
         if reply.status not in (200, 400):  # 400 is for a subscription that a restart has wiped
             raise GameError(Cause.GARBLED, f"HTTP {reply.status}")
         entries = parse_json(reply.body, _ANSWER).entries if reply.status == 200 else None
@@ -155,7 +158,7 @@ class TrainSimWorld(Dialogue[TswSettings]):
         return replace(telemetry, flaw=self._flaw, has_all_controls=self._is_listed)
 
     def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        for lever, value in self._sent.due(demand, notches):
+        for lever, value in self._sent.due(demand, notches, now_s):
             if lever not in self._held:
                 self._held[lever] = now_s - WRITE_S * 2
                 return _set(lever, "Interacting", 1)
@@ -171,4 +174,4 @@ class TrainSimWorld(Dialogue[TswSettings]):
 
     @property
     def is_settled(self) -> bool:
-        return not self._held
+        return not (self._held or self._sent.refused)

@@ -88,7 +88,7 @@ def test_a_train_or_a_cab_without_a_map_is_only_watched(follow, change):
     assert game.levers() == (0.3, 0)
     setattr(game, *change)
     frame = run.run(0.5)
-    assert "run `cabbridge calibrate --game tsw`" in captions(frame).notice
+    assert f"run `cabbridge calibrate --game tsw:127.0.0.1:{game.port}`" in captions(frame).notice
     assert (frame.power, frame.brake, frame.cylinder_kpa) == (3, 4, None)
     mascon(b"TSA75\r")
     run.run(0.5)
@@ -146,6 +146,14 @@ def test_replies_past_a_limit_are_refused(follow, reply, cause):
     game.errs = reply
     run.lost(cause)
     game.errs = b""
+
+
+@pytest.mark.parametrize("size", [110_000, 245_000])
+def test_long_replies_are_asked_for_too_seldom_to_pass_for_a_flood(follow, size):
+    (game := TswServer()).more = {"DriverAid.TrackData": {"padding": "x" * size}}
+    run = follow(game)
+    run.live()
+    assert {run.tick().fault for _ in range(180)} == {0}
 
 
 def test_a_long_reply_is_parsed_only_just_after_a_tick(follow):
