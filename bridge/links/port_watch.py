@@ -138,7 +138,7 @@ class PortWatch:
         # A fast board's whole request is one byte to a slow port, and it may wait for the reply for ever.
         one_will_do = self._awaits_replies and self._last_s - self._opened_s > BOOT_LOADER_S
         if noise >= max(1 if one_will_do else LEAST_NOISE_BYTES, LEAST_NOISE_SHARE * len(self._bytes)):
-            return Arrival.NOISE, self._bytes[-6:].hex(" ")
+            return Arrival.NOISE, self._bytes[-4:].hex(" ")
         goes_on = self._last_s - self._first_s >= GREETING_S or self._line_count >= GREETING_LINES
         *whole, unfinished = re.split(rb"[\r\n]", self._bytes)
         line = next((line for line in (*whole[::-1], unfinished) if line.strip()), b"")

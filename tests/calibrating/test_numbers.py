@@ -140,4 +140,4 @@ def test_calibrate_says_what_arrives_instead():
         owner = Pipes(process)
         owner.expect("Waiting for numbers to report")
         board.send(bytes([0x80, 0, 0xF8] * 4))
-        owner.expect("sends only noise at 9600 baud")
+        owner.expect("sends noise at 9600 baud")

@@ -7,60 +7,50 @@ from bridge.calibrating.overlay import with_shipped_curves
 from bridge.controllers.catalogue import Catalogue
 from bridge.handles import Notches
 from bridge.system.rules import RULES_NAME, udev_rules
-from tests.kernel.models import FOUND, NAMED, OTHERS
-from tests.kernel.units import PUBLISHED
 
 PROJECT = Path(__file__).parents[2]
 RULES = PROJECT / "udev" / RULES_NAME
 PAGE = PROJECT / "docs/controllers.md"
-LINKS = {"hid": "hidraw", "usb": "libusb", "evdev": "evdev", "serial": "serial", "terminal": "terminal"}
-CAB_FUNCTIONS = ("horn", "doors", "acknowledge", "pause", "resync", "emergency")
+CAB_FUNCTIONS = ("horn", "doors", "acknowledge", "pause", "resync")
 
 
 def _table(heads, rows):
     return "".join(f"| {' | '.join(row)} |\n" for row in [heads, ["---"] * len(heads), *rows])
 
 
-def _found_by(profile):
-    ids = [
-        each.id
-        + (f" release {each.release:04X}" if each.release else "")
-        + (f' named "{each.product}"' if each.product else "")
-        + (", **name it**" if each.shared else "")
-        for each in profile.ids
-    ]
-    return ", ".join(ids) or ("always on" if profile.link == "terminal" else "**name it**")
+def _model(profile):
+    is_found = profile.model == "keyboard" or any(not each.shared for each in profile.ids)
+    return f"`{profile.model}`" + "\\*" * (not is_found)
+
+
+def _ids(profile):
+    return ", ".join(each.id + (f"/{each.release:04X}" if each.release else "") for each in profile.ids)
 
 
 def _notches(profile):
     notches = with_shipped_curves(profile).notches(Notches(power=0, brake=0))
-    return f"P{notches.power or '*'}/B{notches.brake or '*'}".replace("*", "n")
+    counts = f"P{notches.power}/B{notches.brake}"
+    is_told = "cartridge" in profile.title or not (notches.power and notches.brake)
+    return "" if is_told else f", {counts}"
 
 
 def _models(profiles):
-    in_suite = dict.fromkeys(OTHERS, "made up")
-    for trial in FOUND + NAMED:
-        in_suite[trial.model] = "published" if trial.model in PUBLISHED else "made up"
-    return _table(
-        ["Model", "Controller", "Found by", "Link", "Notches", "Checked against", "Kernel suite"],
-        [
-            [
-                *(f"`{each.model}`", each.title, _found_by(each), LINKS[each.link], _notches(each)),
-                *(each.checked_against, in_suite.get(each.model, "no")),
-            ]
-            for each in profiles
-        ],
-    )
+    rows = [
+        [_model(each), each.title + _notches(each), _ids(each), each.checked_against] for each in profiles
+    ]
+    return _table(["Model", "Controller", "USB ID", "Checked against"], rows)
 
 
 def _buttons_for(profile, function):
-    return ", ".join(f"`{button}`" for button, does in profile.functions.items() if does == function)
+    """Without the names that only repeat another: a function's own switch, and a d-pad made of keys."""
+    buttons = [button for button, does in profile.functions.items() if does == function]
+    return ", ".join(f"`{each}`" for each in buttons if not re.search("_SWITCH$|^DPAD_", each))
 
 
 def _buttons(profiles):
     models = {}
     for profile in profiles:
-        if profile.type != 0:
+        if profile.type != 0 and profile.functions:
             row = tuple(_buttons_for(profile, function) for function in CAB_FUNCTIONS)
             models.setdefault(row, []).append(profile.model)
     return _table(["Models", *CAB_FUNCTIONS], [[", ".join(names), *row] for row, names in models.items()])

@@ -13,9 +13,10 @@ def test_it_has_not_drifted_from_the_profiles(path):
     assert path.read_text() == generated()[path], "run: python -m tests.controllers.generated"
 
 
-def test_the_page_explains_every_key_of_a_profile():
+def test_the_manual_explains_every_key_of_a_profile():
     keys = {key for table in (Profile, Lever, Switch, UsbId, Hat, Words) for key in table.__struct_fields__}
-    assert [key for key in keys - {"model"} if f"`{key}`" not in PAGE.read_text()] == []
+    pages = PAGE.read_text() + PAGE.with_name("calibration.md").read_text()
+    assert [key for key in keys - {"model"} if f"`{key}`" not in pages] == []
 
 
 def test_the_pages_own_profiles_load_and_decode(config_folder):

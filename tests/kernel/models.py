@@ -53,6 +53,3 @@ NAMED = [
     # Off is left and right together, and this adapter shows only left.
     Trial("classic-jc-ps101u", joystick("0925:8888"), stick(x=0, buttons=[5, 8]), (0, 8)),
 ]
-
-# These have tests of their own.
-OTHERS = ["gamepad", "joystick", "levers", "master-controller", "seld"]

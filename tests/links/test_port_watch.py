@@ -109,7 +109,7 @@ def test_what_arrives_is_named(named, pieces, arrival, sample):
 def test_another_baud_rate_is_noise_and_the_usual_rates_are_named(named, read_baud, text, sent_baud):
     port = Port(named, read_baud).wait(1.5).hear(misread(text, sent_baud, read_baud))
     assert port.verdict[0] == Arrival.NOISE
-    assert re.search(f"at {read_baud} baud.*GIPI.*9600", mismatch_text(port.watch.mismatch))
+    assert re.search(f"at {read_baud} baud.*9600 .GIPI", mismatch_text(port.watch.mismatch))
 
 
 @pytest.mark.parametrize(
