@@ -60,11 +60,11 @@ class ControllerState(Struct, frozen=True):
     reverser: int | None = None
     has_levers: bool = False  # and not only buttons that step the handles
     has_analog_brake: bool = False
-    reads_back: bool = False  # its board compares its levers with a display's line
+    read_back: tuple[int, int] | None = None  # the brake and reverser that its board expects on its display
     functions: Mapping[str, str] = {}  # each button's
 
 
-class Arrival(StrEnum):
+class Traffic(StrEnum):
     """What a serial port sends in place of the protocol that it was named with."""
 
     DASHBOARD = auto()  # the cab line, from a board with gauges
@@ -83,5 +83,5 @@ class Mismatch(Struct, frozen=True):
     controller: str  # empty where the port is only a display
     path: str
     baud: int
-    arrival: Arrival
+    traffic: Traffic
     sample: str  # some of what came, as printable text; of a cab-line board, its name

@@ -87,7 +87,7 @@ def controller_states(desk: Desk) -> tuple[ControllerState, ...]:
             *seat.handles[:3],
             has_levers=not isinstance(seat, SteppedSeat),
             has_analog_brake=seat.decoder.has_analog_brake,
-            reads_back=seat.decoder.reads_back,
+            read_back=seat.decoder.read_back,
             functions=_known_functions(seat),
         )
         for name, seat in desk.seats.items()

@@ -83,7 +83,7 @@ class Seat:
     @property
     def unreported_lever(self) -> str:
         """A lever that the device is known to have, and that it has not reported since it was plugged in."""
-        if self._reported.brake is None and self.handles.brake is not None:
+        if self._reported.brake is None and (self.handles.brake is not None or self.decoder.has_brake_lever):
             return "brake"
         return "power" if self._reported.power is None and self._has_power_lever else ""
 
@@ -130,7 +130,7 @@ class Seat:
         """Whether the decoder has news of a person's move, yet to be taken in. A first report is no move."""
         was: int | None = getattr(self._reported, lever)
         now = self.decoder.position(lever)
-        if was is None or now is None or self.decoder.is_catching_up:
+        if was is None or now is None:
             return False
         # A valve that has not been in apply holds only the pressure that it began with.
         return was != now and not (lever == "brake" and self.profile.valve and max(was, now) <= VALVE_LAP)

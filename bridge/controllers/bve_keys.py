@@ -12,51 +12,66 @@ from bridge.controllers.decoder import Decoder
 from bridge.controllers.inputs import Buttons, parser
 from bridge.controllers.keyboard import AUTO_REPEAT_S, KeySplitter, key_name
 from bridge.controllers.profile import Profile
-from bridge.handles import FORWARD, REVERSE, Handles, Notches
+from bridge.handles import FORWARD, REVERSE, Notches, rescale_brake, rescale_power
 
 # From its first key, the board takes up to this long to bring the count to where its levers stand.
 CATCHING_UP_S = 1.0
 
 
-def counted(brake: int | None, reverser: int | None, notches: Notches) -> tuple[int, int]:
-    """Before any key, the count stands at full service and forward."""
-    return notches.brake if brake is None else brake, FORWARD if reverser is None else reverser
-
-
-def _after(handles: Handles, key: str, notches: Notches) -> Handles:
-    power, (brake, reverser) = handles.power or 0, counted(handles.brake, handles.reverser, notches)
-    match key:
-        case "z":
-            power = min(power + 1, notches.power)
-        case "a":
-            power -= (power > 0) - (power < 0)
-        case "q":
-            power = max(power - 1, -notches.dynamic)
-        case ".":  # a key too many, typed in answer to an old line, must not give emergency
-            brake += brake < notches.brake
-        case ",":
-            brake = max(brake - 1, 0)
-        case "/":
-            power, brake = min(power, 0), notches.emergency
-        case "up" | "down":
-            reverser = min(reverser + 1, FORWARD) if key == "up" else max(reverser - 1, REVERSE)
-            return handles._replace(power=power, brake=brake, reverser=reverser)
-        case _:
-            return handles
-    return handles._replace(power=power, brake=brake)
-
-
 class BveKeysDecoder(Decoder):
-    reads_back = True
+    """After a reset, the board takes its brake for released until that moves.
+
+    So the brake that it types while catching up is not believed, unless it is emergency.
+    """
+
+    has_brake_lever = True
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
-        self._first_key_s = inf
+        self._power, self._brake, self._reverser = 0, self.notches.brake, FORWARD
+        self._caught_up_s, self._brake_has_moved = inf, False
+
+    @property
+    def read_back(self) -> tuple[int, int]:
+        return self._brake, self._reverser
+
+    def fit(self, train: Notches) -> None:
+        before = self.notches
+        super().fit(train)
+        self._power = rescale_power(self._power, before, self.notches)
+        self._brake = rescale_brake(self._brake, before, self.notches)
 
     def _press(self, key: str, now_s: float) -> None:
-        self.handles = _after(self.handles, key, self.notches)
-        self._first_key_s = min(self._first_key_s, now_s)
-        self.is_catching_up = now_s - self._first_key_s < CATCHING_UP_S
+        match key:
+            case "z":
+                self._power = min(self._power + 1, self.notches.power)
+            case "a":
+                self._power -= (self._power > 0) - (self._power < 0)
+            case "q":
+                self._power = max(self._power - 1, -self.notches.dynamic)
+            case ".":  # a key too many, typed in answer to an old line, must not give emergency
+                self._brake += self._brake < self.notches.brake
+            case ",":
+                self._brake = max(self._brake - 1, 0)
+            case "/":
+                self._power, self._brake = min(self._power, 0), self.notches.emergency
+            case "up":
+                self._reverser = min(self._reverser + 1, FORWARD)
+            case "down":
+                self._reverser = max(self._reverser - 1, REVERSE)
+            case _:
+                return
+        self._caught_up_s = min(self._caught_up_s, now_s + CATCHING_UP_S)
+        self._brake_has_moved |= key == "/" or (key in ".," and now_s >= self._caught_up_s)
+        self._report(now_s)
+
+    def wait(self, now_s: float) -> None:
+        self._report(now_s)
+
+    def _report(self, now_s: float) -> None:
+        if self._brake_has_moved or now_s >= self._caught_up_s:
+            brake = self._brake if self._brake_has_moved else None
+            self.handles = self.handles._replace(power=self._power, brake=brake, reverser=self._reverser)
 
 
 class BveEventDecoder(BveKeysDecoder):
@@ -93,6 +108,7 @@ class BveTerminalDecoder(BveKeysDecoder):
         return True
 
     def wait(self, now_s: float) -> None:
+        super().wait(now_s)
         self._keys.wait(now_s)
         if self.handles.buttons and now_s - self._key_s > AUTO_REPEAT_S[1]:
             self.handles = self.handles._replace(buttons=())

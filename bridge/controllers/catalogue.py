@@ -49,12 +49,11 @@ class Catalogue:
         try:
             tables = read_toml(path)
             if (like := tables.pop("like", None)) is not None:
-                if str(like) in self._paths:
+                like = str(like).lower()
+                if like in self._paths:
                     self._load(like)
-                if str(like) not in self._tables:
-                    raise UserError(
-                        f"{path}: like: no usable model {like!r}. {suggest(str(like), self._tables)}"
-                    )
+                if like not in self._tables:
+                    raise UserError(f"{path}: like: no usable model {like!r}. {suggest(like, self._tables)}")
                 tables = laid_over(self._tables[like] | {"ids": []}, tables, _MERGED)
             elif (shipped := self._tables.get(model)) is not None:
                 if isinstance(tables.get("ids"), list):

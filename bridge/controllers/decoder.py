@@ -10,16 +10,20 @@ class Decoder:
     """The state of one controller, from the moment it connects."""
 
     has_power_lever = True
+    has_brake_lever = False  # for certain, so the train waits for it even before its first report
     has_analog_brake = False
     tells_whole_state = False  # each report has every button, so one down in the first is no new press
-    reads_back = False  # its board compares its levers with a display's line, which must show them
-    is_catching_up = False  # its handles are on their way to where the levers stand, and nobody moves them
     broken_lever = ""  # the role of a lever that reads outside its travel
     drifted_lever = ""  # the role of a lever that keeps resting off its calibrated marks
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         self._profile, self.notches = profile, profile.notches(train)
         self.handles = Handles()
+
+    @property
+    def read_back(self) -> tuple[int, int] | None:
+        """The brake and the reverser for the display of a board that compares them with its own levers."""
+        return None
 
     def fit(self, train: Notches) -> None:
         """A controller with no notch counts of its own takes a new train's, and keeps its positions."""

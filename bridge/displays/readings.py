@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from bridge.controllers.bve_keys import counted
 from bridge.errors import suggest
 from bridge.frame import LAMP_BITS, CabFrame, Lamp
 
@@ -33,8 +32,8 @@ def _read_back(frame: CabFrame) -> tuple[int | None, int | None]:
     Shown the train's, it would type against the ATC or another controller, and lose its count.
     """
     for each in frame.controllers:
-        if each.reads_back and each.notches and not each.absence:
-            return counted(each.brake, each.reverser, each.notches)
+        if each.read_back and not each.absence:
+            return each.read_back
     return frame.brake, frame.reverser
 
 

@@ -13,7 +13,7 @@ from bridge.controllers.protocols import make_decoder
 from bridge.displays.cab_line import BOOT_QUIET_S, CabLine
 from bridge.displays.kinds import DisplayKind
 from bridge.errors import printable
-from bridge.holds import Arrival, Mismatch
+from bridge.holds import Mismatch, Traffic
 from bridge.wire import LineSplitter, seal, unseal
 
 # A board has this long from its first strange byte to say something that makes sense.
@@ -71,7 +71,7 @@ class PortWatch:
 
     def _forget(self) -> None:
         self.mismatch: Mismatch | None = None
-        self._recognised: tuple[Arrival, str] | None = None
+        self._recognised: tuple[Traffic, str] | None = None
         self._bytes, self._line_count = b"", 0
         self._first_s, self._last_s = inf, -inf
 
@@ -105,20 +105,20 @@ class PortWatch:
             case ["I", _, role, *rest]:
                 has_gauges = role == "dashboard" or (role == "both" and not self._profile)
                 self._recognised = (
-                    Arrival.DASHBOARD if has_gauges else Arrival.LEVERS,
+                    Traffic.DASHBOARD if has_gauges else Traffic.LEVERS,
                     _sample("".join(rest[:1])),
                 )
                 self._questions_left = 0
             case _ if self._recognised:
                 pass
             case ["L" | "M", *_] if not (self._profile and self._is_cab_line):
-                self._recognised = Arrival.LEVERS, ""
+                self._recognised = Traffic.LEVERS, ""
             case _ if (request := parse_request(line)) and request.verb != "refused":
-                self._recognised = Arrival.BIDS, _as_text(line)
+                self._recognised = Traffic.BIDS, _as_text(line)
             case _ if _MASTER_CONTROLLER_WORD.fullmatch(line) and not (
                 self._profile and self._profile.fewest_notches
             ):
-                self._recognised = Arrival.MASTER_CONTROLLER, _as_text(line)
+                self._recognised = Traffic.MASTER_CONTROLLER, _as_text(line)
 
     def tick(self, now_s: float) -> bytes:
         """Brings `mismatch` up to date. Returns what to send: `$Q`, where a board's `$I` would settle it."""
@@ -133,18 +133,18 @@ class PortWatch:
             return seal("Q")
         return b""
 
-    def _unrecognised(self) -> tuple[Arrival, str] | None:
+    def _unrecognised(self) -> tuple[Traffic, str] | None:
         noise = len(_NOISE.findall(self._bytes.decode(errors="surrogateescape")))
         # A fast board's whole request is one byte to a slow port, and it may wait for the reply for ever.
         one_will_do = self._awaits_replies and self._last_s - self._opened_s > BOOT_LOADER_S
         if noise >= max(1 if one_will_do else LEAST_NOISE_BYTES, LEAST_NOISE_SHARE * len(self._bytes)):
-            return Arrival.NOISE, self._bytes[-4:].hex(" ")
+            return Traffic.NOISE, self._bytes[-4:].hex(" ")
         goes_on = self._last_s - self._first_s >= GREETING_S or self._line_count >= GREETING_LINES
         *whole, unfinished = re.split(rb"[\r\n]", self._bytes)
         line = next((line for line in (*whole[::-1], unfinished) if line.strip()), b"")
         if not (line and self._minds_text and (goes_on or self._reports_all_the_time)):
             return None
         if line.startswith(b"$") or not whole or not printed_numbers(line):
-            return Arrival.TEXT, _as_text(line)
+            return Traffic.TEXT, _as_text(line)
         reads_numbers = self._profile and self._profile.protocol == "numbers"
-        return Arrival.UNKNOWN_NUMBERS if reads_numbers else Arrival.NUMBERS, _as_text(line)
+        return Traffic.UNKNOWN_NUMBERS if reads_numbers else Traffic.NUMBERS, _as_text(line)

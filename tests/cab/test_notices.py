@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bridge.frame import Pacing
-from bridge.holds import Arrival, Mismatch
+from bridge.holds import Mismatch, Traffic
 from bridge.views.notices import notice as notice_of
 from tests.bench import Bench
 from tests.rig import sealed
@@ -134,9 +134,9 @@ def test_a_lever_board_is_offered_only_the_switches_that_it_has_shown():
     assert bench.says.notice == "Paused. To go on, press PAUSE_SWITCH on levers"
 
 
-SWAPPED = Mismatch("levers", "/dev/a", 115200, Arrival.DASHBOARD, "Speedo")
+SWAPPED = Mismatch("levers", "/dev/a", 115200, Traffic.DASHBOARD, "Speedo")
 SWAPPED_TEXT = 'levers: /dev/a is the dashboard board "Speedo". Swap the ports, or use --display PORT'
-OTHER = Mismatch("", "/dev/b", 115200, Arrival.LEVERS, "")
+OTHER = Mismatch("", "/dev/b", 115200, Traffic.LEVERS, "")
 OTHER_TEXT = "display: /dev/b is the lever board. Swap the ports, or use --controller levers:PORT"
 
 

@@ -10,6 +10,13 @@ from tests.bench import Bench
 UP, DOWN = b"\x1b[A", b"\x1b[B"
 
 
+def plugged_in(bench):
+    """With its brake moved to full service."""
+    send = bench.plug("seld-terminal")
+    send(b"/,")
+    return send
+
+
 def read_back(frame):
     line = display_kinds(None, None)["serialoutput"].start(-2).show(frame, 0)
     return line[44:45].decode(), int(line[48:50], 16)
@@ -18,30 +25,29 @@ def read_back(frame):
 @pytest.mark.parametrize(
     ("train", "keys", "handles"),
     [
-        ("commuter", b"", (None, None, None)),
-        ("commuter", b",,,ZZZ", (3, 5, None)),  # real levers move under a brake too
-        ("commuter", b"ZZZZZAA", (3, 8, None)),
-        ("commuter", b"QQAA", (0, 8, None)),
-        ("freight", b"QQQA", (-2, 8, None)),
-        ("freight", b"ZAAA", (0, 8, None)),
-        ("commuter", b",....", (0, 8, None)),
-        ("commuter", b"ZZ/.", (0, 9, None)),
-        ("commuter", b"/,", (0, 8, None)),
+        ("commuter", b",,,ZZZ", (3, 5, 1)),  # real levers move under a brake too
+        ("commuter", b"ZZZZZAA", (3, 8, 1)),
+        ("commuter", b"QQAA", (0, 8, 1)),
+        ("freight", b"QQQA", (-2, 8, 1)),
+        ("freight", b"ZAAA", (0, 8, 1)),
+        ("commuter", b",....", (0, 8, 1)),
+        ("commuter", b"ZZ/.", (0, 9, 1)),
+        ("commuter", b"/,", (0, 8, 1)),
         ("commuter", DOWN, (0, 8, 0)),
         ("commuter", DOWN * 3 + UP * 2, (0, 8, 1)),
-        ("commuter", b"\r+ pdmx\x1b[2~\x1b[H\x1b[3~\x1b[1;3S", (None, None, None)),
+        ("commuter", b"\r+ pdmx\x1b[2~\x1b[H\x1b[3~\x1b[1;3S", (0, 8, 1)),
     ],
 )
 def test_its_keys(train, keys, handles):
     bench = Bench(train)
-    bench.plug("seld-terminal")(keys)
+    plugged_in(bench)(keys)
     assert bench.desk.seats["seld-terminal"].handles[:3] == handles
 
 
 @pytest.mark.parametrize("gap_ticks", [0, 1, 3, 6, 12])
 def test_every_notch_counts_at_any_pace(gap_ticks):
     bench = Bench()
-    send = bench.plug("seld-terminal")
+    send = plugged_in(bench)
     for keys, power in (b"," * 8 + b"Z" * 5, 5), (b"A" * 5, 0):
         for key in keys:
             send(bytes([key]))
@@ -67,8 +73,21 @@ def test_catching_up_with_its_levers_is_nobody_s_move():
     send(b"," * 8 + DOWN * 2)
     bench.run(2)
     assert not bench.has_driver
-    send(b".")
+    send(b"Z")
     assert bench.has_driver
+
+
+def test_a_board_that_has_been_reset_releases_nothing_until_its_brake_moves():
+    bench = Bench()
+    plugged_in(bench)(b",,")
+    bench.desk.disconnect("seld-terminal", "unplugged")
+    send = bench.plug("seld-terminal")
+    send(b"," * 8)
+    assert (bench.run(2).brake, read_back(bench.frame())) == (9, ("F", 0))
+    assert bench.says.notice == "Emergency brake: seld-terminal has yet to report its brake handle. Move it"
+    send(b"." * 5)
+    frame = bench.run(0.1)
+    assert (frame.brake, frame.fault) == (5, Fault.NONE)
 
 
 def test_no_key_of_the_usual_keyboard_ends_a_run():

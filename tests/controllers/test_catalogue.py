@@ -18,7 +18,7 @@ def test_a_user_adds_an_id_to_a_shipped_profile(add):
 
 
 def test_a_user_adds_a_model_like_another(add):
-    add("a-mine", 'like = "dgoc-44u"\ntitle = "Mine"\n[power]\nat = 2\ncodes = { N = 1, P1 = 2 }')
+    add("a-mine", 'like = "DGOC-44U"\ntitle = "Mine"\n[power]\nat = 2\ncodes = { N = 1, P1 = 2 }')
     mine = Catalogue().get("A-Mine")
     decoder = make_decoder(mine)
     decoder.read(bytes([0x8A, 0, 2, 0]), 0)

@@ -43,7 +43,16 @@ def test_a_board_that_reads_nothing_does_not_hold_up_the_exit(start, plug):
 
 
 SHIFT, ALT = 0x02, 0x04
-A, Q, Z, COMMA, F4, DOWN, UP = 0x04, 0x14, 0x1D, 0x36, 0x3D, 0x51, 0x52  # from the HID usage tables
+A, Q, Z, COMMA, SLASH, F4, DOWN, UP = (
+    0x04,
+    0x14,
+    0x1D,
+    0x36,
+    0x38,
+    0x3D,
+    0x51,
+    0x52,
+)  # from the HID usage tables
 
 
 def test_a_serialoutput_board_that_is_a_keyboard_drives_and_types_nowhere_else(start, plug):
@@ -51,7 +60,9 @@ def test_a_serialoutput_board_that_is_a_keyboard_drives_and_types_nowhere_else(s
     desktop = evdev.InputDevice(board.node("event*"))
     cab = start("--display", "serialoutput:/dev/serial/by-id/usb-Maker_Arduino_Micro_MICRO-if00")
     cab.connected("seld")
-    board.send(*keystroke(COMMA) * 5, *keystroke(DOWN), *keystroke(Q, SHIFT), *keystroke(F4, ALT))
+    board.send(
+        *keystroke(SLASH), *keystroke(COMMA) * 6, *keystroke(DOWN), *keystroke(Q, SHIFT), *keystroke(F4, ALT)
+    )
     cab.handles(0, 3, 0)
     wait_for(lambda: b"/NN0B03M" in b"".join(board.written))
     board.send(*keystroke(COMMA) * 3, *keystroke(UP), *keystroke(Z, SHIFT) * 3, *keystroke(A, SHIFT))
@@ -63,7 +74,7 @@ def test_a_serialoutput_board_that_is_a_keyboard_drives_and_types_nowhere_else(s
     cab.shows(power=0, brake=EMERGENCY, fault=CONTROLLER_LOST)
     board.plug()
     cab.connected("seld", times=2)
-    board.send(*keystroke(COMMA))
+    board.send(*keystroke(SLASH), *keystroke(COMMA) * 2)
     cab.shows(power=0, brake=7, fault=0)
 
 

@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import pytest
 
 from bridge.displays.kinds import display_kinds
-from bridge.holds import Arrival
+from bridge.holds import Traffic
 from bridge.links.port_watch import PortWatch
 from bridge.links.wiring import wire
 from bridge.views.mismatches import mismatch_text
@@ -50,7 +50,7 @@ class Port:
     @property
     def verdict(self):
         mismatch = self.wait(10).watch.mismatch
-        return mismatch and (mismatch.arrival, mismatch.sample)
+        return mismatch and (mismatch.traffic, mismatch.sample)
 
 
 def misread(text, sent_baud, read_baud):
@@ -68,27 +68,27 @@ def misread(text, sent_baud, read_baud):
 
 
 @pytest.mark.parametrize(
-    ("named", "pieces", "arrival", "sample"),
+    ("named", "pieces", "traffic", "sample"),
     [
-        ("levers", [DASHBOARD], Arrival.DASHBOARD, "Mine"),
-        ("cab", [LEVERS, *[LEVER_LINE] * 5], Arrival.LEVERS, "Mine"),
-        ("cab", [LEVER_LINE] * 5, Arrival.LEVERS, ""),
-        ("serialoutput", [BOTH, LEVER_LINE], Arrival.DASHBOARD, "Mine"),
-        ("numbers", [b"\n", LEVER_LINE], Arrival.LEVERS, ""),
-        ("levers", [b"TOB2\rTOP0\rTORN\r"], Arrival.BIDS, "TOB2"),
-        ("cab", [b"TRV202\n"], Arrival.BIDS, "TRV202"),
-        ("bids", [b"TSA50\r"], Arrival.MASTER_CONTROLLER, "TSA50"),
-        ("levers", [b"512,100,900\r\n512,1", b"01,900\r\n51"], Arrival.NUMBERS, "512,101,900"),
-        ("numbers", [b"512,100\r\n"] * 5, Arrival.UNKNOWN_NUMBERS, "512,100"),
-        ("levers", [b"$L,0,0,,0*0000\n"], Arrival.TEXT, "$L,0,0,,0*0000"),
-        ("levers", [b"no line ends " * 9], Arrival.TEXT, "no line ends no line ends no..."),
-        ("master-controller", [b"Up\r\n"] * 15, Arrival.TEXT, "Up"),
-        ("cab", [b"\x1b[2J<b>{baud}\n"] * 30, Arrival.TEXT, "\\x1b[2J<b>{baud}"),
+        ("levers", [DASHBOARD], Traffic.DASHBOARD, "Mine"),
+        ("cab", [LEVERS, *[LEVER_LINE] * 5], Traffic.LEVERS, "Mine"),
+        ("cab", [LEVER_LINE] * 5, Traffic.LEVERS, ""),
+        ("serialoutput", [BOTH, LEVER_LINE], Traffic.DASHBOARD, "Mine"),
+        ("numbers", [b"\n", LEVER_LINE], Traffic.LEVERS, ""),
+        ("levers", [b"TOB2\rTOP0\rTORN\r"], Traffic.BIDS, "TOB2"),
+        ("cab", [b"TRV202\n"], Traffic.BIDS, "TRV202"),
+        ("bids", [b"TSA50\r"], Traffic.MASTER_CONTROLLER, "TSA50"),
+        ("levers", [b"512,100,900\r\n512,1", b"01,900\r\n51"], Traffic.NUMBERS, "512,101,900"),
+        ("numbers", [b"512,100\r\n"] * 5, Traffic.UNKNOWN_NUMBERS, "512,100"),
+        ("levers", [b"$L,0,0,,0*0000\n"], Traffic.TEXT, "$L,0,0,,0*0000"),
+        ("levers", [b"no line ends " * 9], Traffic.TEXT, "no line ends no line ends no..."),
+        ("master-controller", [b"Up\r\n"] * 15, Traffic.TEXT, "Up"),
+        ("cab", [b"\x1b[2J<b>{baud}\n"] * 30, Traffic.TEXT, "\\x1b[2J<b>{baud}"),
     ],
 )
-def test_what_arrives_is_named(named, pieces, arrival, sample):
+def test_what_arrives_is_named(named, pieces, traffic, sample):
     port = Port(named).hear(*pieces)
-    assert port.verdict == (arrival, sample)
+    assert port.verdict == (traffic, sample)
     assert sample in mismatch_text(port.watch.mismatch)
 
 
@@ -108,7 +108,7 @@ def test_what_arrives_is_named(named, pieces, arrival, sample):
 )
 def test_another_baud_rate_is_noise_and_the_usual_rates_are_named(named, read_baud, text, sent_baud):
     port = Port(named, read_baud).wait(1.5).hear(misread(text, sent_baud, read_baud))
-    assert port.verdict[0] == Arrival.NOISE
+    assert port.verdict[0] == Traffic.NOISE
     assert re.search(f"at {read_baud} baud.*9600 .GIPI", mismatch_text(port.watch.mismatch))
 
 
@@ -136,7 +136,7 @@ def test_no_false_alarm(named, pieces):
 def test_the_alarm_stands_still_and_ends_with_the_first_line_that_makes_sense():
     port = Port("levers").hear(*(b"count %d\n" % n for n in range(40)))
     first = port.verdict
-    assert first[0] == Arrival.NUMBERS
+    assert first[0] == Traffic.NUMBERS
     assert port.hear(b"count 99\n").verdict == first
     assert port.hear(LEVER_LINE).verdict is None
 
