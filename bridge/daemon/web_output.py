@@ -6,13 +6,11 @@ import re
 import socket
 from ipaddress import ip_address
 
-from msgspec.structs import asdict
-
 from bridge.daemon.daemon import Output
 from bridge.daemon.view_process import ViewProcess
 from bridge.errors import UserError
-from bridge.frame import CabFrame
-from bridge.views.captions import captions
+from bridge.frame import CabFrame, Lamp
+from bridge.views.web.message import message
 
 log = logging.getLogger(__name__)
 
@@ -54,10 +52,11 @@ class WebOutput(Output):
             raise UserError(f"--web {address}: {reason}. {remedy}") from None
         except ValueError:
             raise UserError(f"--web {address}: '{host}' is no usable host. {_HOST_REMEDY}") from None
-        with listener:  # only the server keeps it, so that browsers are not left waiting on a dead one
+        with listener:  # closed here, so that browsers are refused at once if the server dies
             bound, port = listener.getsockname()[:2]
             self._process = ViewProcess("bridge.views.web", [listener.fileno()])
 
+        self._unsent_lamps = 0
         names = [host]
         if not ip_address(bound).is_loopback:
             computer = socket.gethostname()
@@ -69,12 +68,15 @@ class WebOutput(Output):
             self._news = f"The cab panel is at http://{f'[{host}]' if ':' in host else host}:{port}/"
 
     def show(self, frame: CabFrame) -> None:
+        # A key sounds the horn for a single tick, which may be one that is not sent.
+        self._unsent_lamps |= frame.lamps & Lamp.HORN
         if frame.tick % SEND_EVERY_TICKS or not self._process.alive:
             return
-        if self._news:  # said now, or the terminal cab would cover it
+        if self._news:  # logged only now, because the terminal cab clears the screen as it starts
             log.info("%s", self._news)
             self._news = ""
-        self._process.send(asdict(frame) | captions(frame)._asdict())
+        self._process.send(message(frame) | {"lamps": frame.lamps | self._unsent_lamps})
+        self._unsent_lamps = 0
         if not self._process.alive:
             log.warning(
                 "The cab panel's server has died. The train runs on; start again to get the panel back."

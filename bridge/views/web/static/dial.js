@@ -2,6 +2,11 @@
 
 import { svg } from "./elements.js";
 import { clamp, range } from "./figures.js";
+import { LEAST_TEXT_PX, textWidth } from "./fitting.js";
+
+const DIGIT_HEIGHT = 0.75; // in ems
+const NUMERAL_GAP = 0.4; // in ems, between neighbours
+const NUMERAL_CLEARANCE = 2.5; // from the ticks
 
 export function polar(radius, degrees) {
   const radians = (degrees * Math.PI) / 180;
@@ -17,9 +22,45 @@ export const ticks = (name, angles, inner, outer) =>
     d: angles.map((angle) => `M${polar(inner, angle)}L${polar(outer, angle)}`).join(""),
   });
 
-export const label = (name, x, y, text = "") => svg("text", { class: name, x, y, dy: "0.35em" }, text);
+// Writes on the dial in `root`. On a small dial the lettering is enlarged, so that it stays legible.
+// It stops growing on a dial of `smallestPx`, which has no room for more.
+export class Lettering {
+  constructor(root, smallestPx) {
+    const { width, height } = root.getBoundingClientRect();
+    this.leastSize = (LEAST_TEXT_PX * 200) / Math.max(Math.floor(Math.min(width, height)), smallestPx);
+  }
 
-export const japanese = (y, text) => svg("text", { class: "caption", lang: "ja", y, dy: "0.35em" }, text);
+  label(name, x, y, size, text = "") {
+    const attributes = { class: name, x, y, dy: "0.36em", "font-size": Math.max(size, this.leastSize) };
+    return svg("text", attributes, text);
+  }
+
+  // A label that the dial can do without. It is left out if it would have to be larger than `largest`.
+  optional(largest, ...label) {
+    return this.leastSize > largest ? "" : this.label(...label);
+  }
+
+  // `numerals` are each an angle and a text, and stand just inside `radius`. Where they would touch, only
+  // every second or third is written, counting from the one at `keptIndex`. From the hub down, a strip of
+  // `middleWidth` is kept clear for the dial's own figures.
+  numerals(numerals, radius, wantedSize, keptIndex, middleWidth = 0) {
+    const size = Math.max(wantedSize, this.leastSize);
+    const boxes = numerals.map(([angle, text]) => {
+      const [width, height] = [textWidth(text) * size, DIGIT_HEIGHT * size];
+      const [across, up] = polar(1, angle).map(Math.abs);
+      const [x, y] = polar(radius - NUMERAL_CLEARANCE - (across * width + up * height) / 2, angle);
+      return { x, y, width, height, text };
+    });
+    const gap = (from, to, filled) => Math.max(Math.abs(to - from) - filled, 0);
+    const touch = (a, b) =>
+      Math.hypot(gap(a.x, b.x, (a.width + b.width) / 2), gap(a.y, b.y, a.height)) < NUMERAL_GAP * size;
+    return range(boxes.length)
+      .map((skipped) => boxes.filter((_, index) => (index - keptIndex) % (skipped + 1) === 0))
+      .find((kept) => !kept.slice(1).some((box, index) => touch(box, kept[index])))
+      .filter(({ x, y, width }) => !middleWidth || y < -size || 2 * Math.abs(x) - width >= middleWidth)
+      .map(({ x, y, text }) => this.label("numeral", x, y, size, text));
+  }
+}
 
 // Layers lie on one another, so that a needle turns without the face being drawn again.
 export const layer = (name, ...children) =>
@@ -49,36 +90,44 @@ export function turn(element, degrees) {
 }
 
 // A needle with no reading is not drawn: at rest it would say zero.
-export function point(needle, scale, value) {
-  needle.classList.toggle("off", value === null);
-  turn(needle, scale.angle(value ?? 0));
+export function point(needle, scale, reading) {
+  needle.classList.toggle("off", reading === null);
+  turn(needle, scale.angle(reading ?? 0));
 }
 
+// `lowest`, `highest` and `step` are in the scale's `unit`. A reading is in the frame's own unit.
 export class Scale {
-  constructor(lowest, highest, step, sweepDegrees) {
-    Object.assign(this, { lowest, highest, step, sweepDegrees });
+  constructor(unit, lowest, highest, step, sweepDegrees) {
+    Object.assign(this, { unit, lowest, highest, step, sweepDegrees });
   }
 
-  angle(value) {
-    return (clamp((value - this.lowest) / (this.highest - this.lowest), 0, 1) - 0.5) * this.sweepDegrees;
+  angle(reading) {
+    const share = (this.unit.convert(reading) - this.lowest) / (this.highest - this.lowest);
+    return (clamp(share, 0, 1) - 0.5) * this.sweepDegrees;
   }
 
-  every(step) {
-    return range(Math.round((this.highest - this.lowest) / step) + 1).map(
-      (index) => this.lowest + index * step,
-    );
+  covers(reading) {
+    return this.unit.convert(Math.abs(reading)) <= this.highest;
+  }
+
+  // The angle of each mark, when marks are `step` apart.
+  angles(step) {
+    const count = Math.round((this.highest - this.lowest) / step);
+    return range(count + 1).map((index) => (index / count - 0.5) * this.sweepDegrees);
   }
 
   // Ticks that end at `radius`, in `divisions` to a step, and a numeral at each step.
-  marks(radius, numeralRadius, divisions, write = String) {
-    const angles = (step) => this.every(step).map((value) => this.angle(value));
+  marks(radius, divisions, lettering, numeralSize, middleWidth) {
+    const { lowest, step } = this;
+    const numerals = this.angles(step).map((angle, index) => [
+      angle,
+      String(Math.abs(lowest + index * step)),
+    ]);
     return [
-      ticks("minor", angles(this.step / divisions), radius - 4.5, radius),
-      ticks("middle", divisions % 2 ? [] : angles(this.step / 2), radius - 7, radius),
-      ticks("major", angles(this.step), radius - 10, radius),
-      ...this.every(this.step).map((value) =>
-        label("numeral", ...polar(numeralRadius, this.angle(value)), write(value)),
-      ),
+      ticks("minor", this.angles(step / divisions), radius - 4.5, radius),
+      ticks("middle", divisions % 2 ? [] : this.angles(step / 2), radius - 7, radius),
+      ticks("major", this.angles(step), radius - 10, radius),
+      ...lettering.numerals(numerals, radius - 10, numeralSize, -lowest / step, middleWidth),
     ];
   }
 

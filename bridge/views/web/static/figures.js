@@ -1,21 +1,13 @@
-// Numbers as the panel writes and scales them.
+// Arithmetic that the instruments share.
 
 export const clamp = (value, lowest, highest) => Math.min(Math.max(value, lowest), highest);
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
-export const whole = (value) => (value === null ? "–" : String(Math.round(value)));
-
-// The least of 1, 2, 5, 10, 20... that is no smaller than `least`.
+// The least of ...0.5, 1, 2, 5, 10... that is no smaller than `least`.
 export function roundStep(least) {
-  const decade = 10 ** Math.floor(Math.log10(Math.max(least, 1)));
+  const decade = 10 ** Math.floor(Math.log10(least));
   return decade * [1, 2, 5, 10].find((factor) => factor * decade >= least);
-}
-
-// The figure and its unit.
-export function distance(metres) {
-  if (Math.abs(metres) < 10) return [metres.toFixed(2), "m"];
-  return Math.abs(metres) < 3000 ? [metres.toFixed(0), "m"] : [(metres / 1000).toFixed(1), "km"];
 }
 
 // Hours, minutes and seconds, two digits each.

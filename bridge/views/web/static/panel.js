@@ -1,6 +1,9 @@
 // Builds the panel, or one gauge of it, and keeps it drawn.
 
+import { readAddress } from "./address.js";
+import { allowSound, forgetDoors, sound } from "./chimes.js";
 import { html } from "./elements.js";
+import { fittedText } from "./fitting.js";
 import { ammeter } from "./instruments/ammeter.js";
 import { clock } from "./instruments/clock.js";
 import { couplers } from "./instruments/couplers.js";
@@ -12,9 +15,10 @@ import { pressure } from "./instruments/pressure.js";
 import { speed } from "./instruments/speed.js";
 import { stop } from "./instruments/stop.js";
 import { timetable } from "./instruments/timetable.js";
-import { follow } from "./stream.js";
+import { WAITING, follow } from "./stream.js";
 
-// Each is called with its element and the train, and returns the function that shows a frame.
+// Each is called with its empty element and the train, and returns the function that shows a frame.
+// The element already has its size, and a new size or train builds every instrument again.
 const INSTRUMENTS = {
   speed,
   pressure,
@@ -30,66 +34,71 @@ const INSTRUMENTS = {
   messages,
 };
 
-const options = new URLSearchParams(location.search);
-const alone = options.get("gauge");
-const panel = document.getElementById("panel");
+const NAMES = Object.keys(INSTRUMENTS);
+
+const [place, panel, outage] = ["place", "panel", "outage"].map((id) => document.getElementById(id));
+let address, setOutageText;
+let frame = null;
+let outageReason = WAITING; // empty while frames are coming
 let builtFor = "";
 let shows = [];
-let undrawn = null;
+let drawIsDue = false;
 
-function build(frame) {
-  const names = alone
-    ? [alone]
-    : Object.keys(INSTRUMENTS).filter((name) => name !== "couplers" || frame.couplers);
-  panel.textContent = "";
+function build() {
+  const names = address.gauge
+    ? [address.gauge]
+    : NAMES.filter((name) => name !== "couplers" || frame.couplers);
+  const sections = names.map((name) => html("section", { id: name }));
   panel.classList.toggle("freight", Boolean(frame.couplers));
-  shows = names.map((name) =>
-    INSTRUMENTS[name](panel.appendChild(html("section", { id: name })), frame.train),
-  );
+  panel.replaceChildren(...sections);
+  // The layouts for small screens leave some instruments out.
+  shows = sections.filter((each) => each.clientWidth).map((each) => INSTRUMENTS[each.id](each, frame.train));
 }
 
 function draw() {
-  const frame = undrawn;
-  undrawn = null;
-  if (!frame) return;
-  const train = JSON.stringify([frame.train, Boolean(frame.couplers)]);
-  if (train !== builtFor) build(frame);
-  builtFor = train;
+  drawIsDue = false;
+  const { problem } = address;
+  document.body.classList.toggle("stale", Boolean(problem || outageReason));
+  setOutageText(problem ? "Check the address" : "通信断 No data", problem ?? outageReason);
+  if (problem || !frame) return;
+  const wanted = JSON.stringify([frame.train, Boolean(frame.couplers)]);
+  if (wanted !== builtFor) build();
+  builtFor = wanted;
   for (const show of shows) show(frame);
   document.body.classList.toggle("fault", frame.fault !== 0);
-  document.body.classList.remove("stale");
 }
 
-function receive(frame) {
-  if (!undrawn) requestAnimationFrame(draw);
-  undrawn = frame;
+function receive(newest) {
+  [frame, outageReason] = [newest, ""];
+  sound(frame); // not in `draw`, which a hidden page never reaches
+  if (!drawIsDue) requestAnimationFrame(draw);
+  drawIsDue = true;
 }
 
 function greyOut(reason) {
-  undrawn = null;
-  document.getElementById("outage-reason").textContent = reason;
-  document.body.classList.add("stale");
+  outageReason = reason;
+  forgetDoors();
+  draw();
 }
 
-function placeBehindCutOut() {
-  const root = document.documentElement;
-  root.classList.add("alone");
-  root.dataset.gauge = alone;
-  for (const side of ["left", "top", "width", "height"]) {
-    if (options.has(side)) root.style.setProperty(`--${side}`, `${Number(options.get(side)) || 0}px`);
-  }
+function fitWindow() {
+  const { clientWidth, clientHeight } = document.body;
+  address = readAddress(location.search, NAMES, clientWidth, clientHeight);
+  document.documentElement.classList.toggle("alone", address.gauge !== null);
+  for (const [side, px] of Object.entries(address.box)) place.style[side] = `${px}px`;
+  panel.replaceChildren();
+  outage.replaceChildren(html("div"));
+  setOutageText = fittedText(outage.firstChild, "title", "reason");
+  builtFor = "";
+  draw();
 }
 
-// Browsers grant these only on a touch, and some never do.
-function fillScreen() {
+// Browsers grant these only on a tap, and some never do.
+addEventListener("click", () => {
   document.documentElement.requestFullscreen?.().catch(() => {});
   navigator.wakeLock?.request("screen").catch(() => {});
-}
-
-if (alone && !Object.keys(INSTRUMENTS).includes(alone)) {
-  greyOut(`There is no gauge '${alone}'. Choose from: ${Object.keys(INSTRUMENTS).join(", ")}.`);
-} else {
-  if (alone) placeBehindCutOut();
-  addEventListener("click", fillScreen);
-  follow(receive, greyOut);
-}
+  allowSound();
+});
+fitWindow();
+new ResizeObserver(fitWindow).observe(document.body);
+follow(receive, greyOut);

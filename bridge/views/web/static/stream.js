@@ -3,10 +3,11 @@
 const STALE_MS = 700;
 const RETRY_MS = 500;
 const GIVE_UP_MS = 3000; // a link that Wi-Fi has dropped never closes by itself
-const WAITING = "Waiting for cabbridge";
+export const WAITING = "Waiting for cabbridge";
 const address = new URL("frames", location.href);
 
-// Asks plainly first: a WebSocket hides why it was refused, and browsers delay one that keeps failing.
+// Why the stream cannot be opened, if it cannot. This asks by plain HTTP, because a WebSocket hides why it
+// was refused, and browsers delay one that keeps failing.
 async function obstacle() {
   const request = new AbortController();
   setTimeout(() => request.abort(), GIVE_UP_MS);

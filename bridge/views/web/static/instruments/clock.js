@@ -1,6 +1,6 @@
 // The driver's pocket watch.
 
-import { face, hub, label, needle, polar, ticks, turn } from "../dial.js";
+import { Lettering, face, hub, needle, ticks, turn } from "../dial.js";
 import { range } from "../figures.js";
 
 const around = (count) => range(count).map((index) => ((index + 1) * 360) / count);
@@ -11,11 +11,12 @@ export function clock(root) {
     [needle("hand live minute", 78, 4), 3600],
     [needle("hand live second", 84, 1.6), 60],
   ];
+  const hours = around(12).map((angle, index) => [angle, String(index + 1)]);
   root.append(
     face(
       ticks("minor", around(60), 83, 89),
       ticks("major", around(12), 81, 89),
-      ...around(12).map((angle, index) => label("numeral", ...polar(65, angle), String(index + 1))),
+      ...new Lettering(root, 60).numerals(hours, 80, 19, hours.length - 1),
     ),
     ...hands.map(([hand]) => hand),
     hub(5),

@@ -1,12 +1,14 @@
 // A freight train from the side, head at the right as on the line ahead: forces, slack and brakes.
 
 import { html, legend, setAttribute, setText, svg } from "../elements.js";
-import { clamp, whole } from "../figures.js";
+import { clamp } from "../figures.js";
+import { fitInstrument } from "../fitting.js";
+import { units } from "../units.js";
 
 const FULL_BAR_KN = 1600;
 const ALARM_KN = 1300;
 
-// Each row's legend, its figure, and for each colour every bar's height from 0 to 1.
+const peak = (kn) => `peak ${units.force.text(kn)}`;
 const force =
   (sign, colour) =>
   ({ force_kn }) => {
@@ -14,9 +16,11 @@ const force =
       force_kn.map((kn) => (sign * kn >= least ? Math.sqrt((sign * kn) / FULL_BAR_KN) : 0));
     return { [colour]: bars(0), red: bars(ALARM_KN) };
   };
+
+// Each row's legend, its figure, and for each colour every bar's height from 0 to 1.
 const ROWS = [
-  ["引張", "Draft", (all) => `peak ${whole(all.peak_draft_kn)} kN`, force(1, "amber")],
-  ["圧縮", "Buff", (all) => `peak ${whole(all.peak_buff_kn)} kN`, force(-1, "blue")],
+  ["引張", "Draft", (all) => peak(all.peak_draft_kn), force(1, "amber")],
+  ["圧縮", "Buff", (all) => peak(all.peak_buff_kn), force(-1, "blue")],
   [
     "遊間",
     "Slack",
@@ -42,26 +46,30 @@ const outline = (heights) =>
     )
     .join("");
 
-export function couplers(root, train) {
+export function couplers(root) {
   root.classList.add("screen");
   const rows = ROWS.map(([japanese, english, writeFigure, measure]) => {
-    const chart = svg("svg", {
-      class: english.toLowerCase(),
-      viewBox: `${-train.cars} -1 ${train.cars} 1`,
-      preserveAspectRatio: "none",
-    });
-    const figure = html("span", { class: "figure live" });
+    const chart = svg("svg", { preserveAspectRatio: "none" });
+    const figure = html("span", { class: "figure live" }, peak(8888));
     const paths = {};
-    root.append(legend(japanese, english), chart, figure);
+    root.append(
+      legend(japanese, english),
+      html("div", { class: `chart ${english.toLowerCase()}` }, chart),
+      figure,
+    );
     return (all) => {
-      setText(figure, writeFigure(all));
+      setText(figure, all ? writeFigure(all) : "–");
+      if (!all) return;
+      const vehicles = all.cylinder_percent.length;
+      setAttribute(chart, "viewBox", `${-vehicles} -1 ${vehicles} 1`);
       for (const [colour, heights] of Object.entries(measure(all))) {
         if (!paths[colour]) paths[colour] = chart.appendChild(svg("path", { class: `live ${colour}` }));
         setAttribute(paths[colour], "d", outline(heights));
       }
     };
   });
+  fitInstrument(root, ["beside", "above"], ["beside english", "above english"]);
   return (frame) => {
-    if (frame.couplers) for (const show of rows) show(frame.couplers);
+    for (const show of rows) show(frame.couplers);
   };
 }

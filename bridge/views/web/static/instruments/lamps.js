@@ -1,6 +1,7 @@
-// The row of lamps.
+// The lamps, in as many rows as suit their box.
 
 import { html, legend } from "../elements.js";
+import { fitInstrument } from "../fitting.js";
 
 // In the order shown: the bit in a frame's `lamps`, the colour, and the legend.
 const LAMPS = {
@@ -16,16 +17,24 @@ const LAMPS = {
 };
 
 export const isLit = (frame, name) => (frame.lamps & LAMPS[name][0]) !== 0;
+export const isKnown = (frame, name) => (frame.unknown_lamps & LAMPS[name][0]) === 0;
+
+const SHAPES = ["one-row", "two-rows", "two-columns", "one-column"];
 
 export function lamps(root) {
   const add = (name, colour, ...words) =>
     root.appendChild(html("div", { class: `lamp ${colour}`, "data-lamp": name }, legend(...words)));
   const row = Object.entries(LAMPS).map(([name, [, ...look]]) => [name, add(name, ...look)]);
   const fault = add("fault", "red", "故障", "Fault");
+  fitInstrument(
+    root,
+    SHAPES,
+    SHAPES.map((shape) => `${shape} english`),
+  );
   return (frame) => {
     for (const [name, lamp] of row) {
       lamp.classList.toggle("lit", isLit(frame, name));
-      lamp.classList.toggle("unknown", (frame.unknown_lamps & LAMPS[name][0]) !== 0);
+      lamp.classList.toggle("unknown", !isKnown(frame, name));
     }
     fault.classList.toggle("lit", frame.fault !== 0);
   };

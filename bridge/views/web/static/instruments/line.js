@@ -1,51 +1,60 @@
 // The line ahead from the side: signals, limit boards, stations and the distance needed to brake.
 
 import { html, legend, setText } from "../elements.js";
-import { distance, roundStep, whole } from "../figures.js";
-import { Lineside } from "./lineside.js";
+import { roundStep } from "../figures.js";
+import { fitInstrument } from "../fitting.js";
+import { distance, distancePosts, units } from "../units.js";
+import { HEAD_X, Lineside } from "./lineside.js";
+import { direction } from "./motion.js";
+import { hangFlags, spreadOut } from "./signposting.js";
 
-const HEAD_X = 52;
-const RIGHT_MARGIN = 22;
-const LEAST_POST_PITCH = 45;
+const RIGHT_MARGIN = 24;
+const LEAST_POST_PITCH = 48;
 const METRES_PER_KMH = 15; // nearly a minute at top speed
+
+const inDistance = (metres) => `in ${distance(metres).join(" ")}`;
 
 export function line(root, train) {
   const canvas = html("canvas", { class: "live" });
-  const nextLimit = html("b", { class: "live" });
-  const nextLimitAhead = html("span", { class: "live" });
+  const nextLimit = html("b", { class: "live" }, "End");
+  const nextLimitAhead = html("span", { class: "live" }, inDistance(88_800));
   root.classList.add("screen");
-  root.append(html("header", {}, legend("前方制限", "Next limit"), nextLimit, nextLimitAhead), canvas);
+  root.append(
+    html("header", {}, legend("前方制限", "Next limit"), nextLimit, nextLimitAhead),
+    html("div", { class: "view" }, canvas),
+  );
+  fitInstrument(root, ...["roomy", "", "tight"].map((room) => [`beside ${room}`, `above ${room}`]));
+
   const lineside = new Lineside(canvas);
   const wantedM = Math.max(train.top_speed_kmh * METRES_PER_KMH, train.length_m * 1.5);
   const stepM = roundStep(wantedM / 5);
   const reachM = stepM * Math.ceil(wantedM / stepM);
+  const perMetre = Math.max(lineside.width - HEAD_X - RIGHT_MARGIN, 1) / reachM;
+  const posts = distancePosts(reachM, Math.max(wantedM / 5, LEAST_POST_PITCH / perMetre));
+  const x = (aheadM) => HEAD_X + aheadM * perMetre;
 
   return (frame) => {
     const changes = frame.next_limit_m !== null;
-    setText(nextLimit, changes && frame.next_limit_kmh === null ? "End" : whole(frame.next_limit_kmh));
-    setText(nextLimitAhead, changes ? `in ${distance(frame.next_limit_m).join(" ")}` : "");
+    const ends = changes && frame.next_limit_kmh === null;
+    setText(nextLimit, ends ? "End" : units.speed.figure(frame.next_limit_kmh));
+    setText(nextLimitAhead, changes ? inDistance(frame.next_limit_m) : "");
 
-    const width = lineside.clear();
-    const perMetre = Math.max(width - HEAD_X - RIGHT_MARGIN, 1) / reachM;
-    const x = (aheadM) => HEAD_X + aheadM * perMetre;
     const positionM = frame.position_m ?? 0; // without one, a game counts from the train
-    // Farthest first, so that what is nearer stands in front.
-    const inSight = (things) =>
+    const inSight = (things, widthOf) =>
       things
-        .map((thing) => [thing, x(thing.position_m - positionM)])
-        .filter(([, at]) => at < width)
-        .reverse();
+        .map((thing) => ({ ...thing, x: x(thing.position_m - positionM), width: widthOf(thing) }))
+        .filter((thing) => thing.x >= 0 && thing.x < lineside.width)
+        .sort((a, b) => a.x - b.x);
+    const stations = inSight(frame.timetable, (call) => lineside.flagWidth(call));
+    const markers = inSight(frame.ahead, (marker) => lineside.markerWidth(marker));
 
-    lineside.track(width, positionM * perMetre);
-    const postM = roundStep(Math.max(stepM, LEAST_POST_PITCH / perMetre));
-    for (let metres = postM; metres <= reachM; metres += postM) {
-      lineside.post(x(metres), metres < 1000 ? `${metres} m` : `${metres / 1000} km`);
-    }
-    if (frame.braking_m) lineside.brakingDistance(HEAD_X, x(frame.braking_m));
-    let freeUpTo = width;
-    for (const [call, at] of inSight(frame.timetable)) freeUpTo = lineside.station(at, call, freeUpTo);
-    for (const [marker, at] of inSight(frame.ahead)) lineside[marker.kind](at, marker.kmh, marker.caution);
-    if (frame.couplers) lineside.locomotive(HEAD_X);
-    else lineside.railcar(HEAD_X);
+    lineside.track(positionM * perMetre);
+    for (const [metres, text] of posts) lineside.post(x(metres), text);
+    if (frame.braking_m) lineside.brakingDistance(x(frame.braking_m));
+    for (const station of hangFlags(stations, lineside.flagRows, lineside.width)) lineside.station(station);
+    lineside.markers(spreadOut(markers, HEAD_X, lineside.width));
+    if (frame.couplers) lineside.locomotive();
+    else lineside.railcar();
+    if (direction(frame) < 0) lineside.backwardArrow();
   };
 }

@@ -1,40 +1,51 @@
-// Paints what stands along the line, on a canvas that is always HEIGHT units high.
+// Paints what stands along the line. The smallest text is 10 units high, and the rail is at y = 0.
 
-import { whole } from "../figures.js";
+import { clamp } from "../figures.js";
+import { boldFont, fontPx, textWidth } from "../fitting.js";
+import { units } from "../units.js";
 
-const HEIGHT = 100;
-const RAIL_Y = 78;
-const SLEEPER_PITCH = 9;
-const [WHITE, GREY, DARK, BLACK] = ["#eef2f4", "#87939d", "#39434c", "#05070a"];
+export const HEAD_X = 40;
+const TEXT_SIZE = 10;
+const BELOW_RAIL = 17;
+const FLAG_PITCH = 14;
+const FLAG_PADDING = 3;
+const MOST_FLAG_ROWS = 4;
+const [SIGNAL_WIDTH, SIGNAL_HEIGHT] = [10, 22];
+const [BOARD_TEXT_SIZE, BOARD_HEIGHT] = [11, 13];
+const LEAST_STALK = 7;
+const SLEEPER_PITCH = 7;
+const [WHITE, GREY, DARK, SLATE, BLACK] = ["#eef2f4", "#98a4ae", "#4a555f", "#1f272e", "#05070a"];
 const [RED, YELLOW, GREEN, ORANGE, BLUE] = ["#ff4438", "#ffc21f", "#35e87a", "#ff8a1e", "#4cc3ff"];
 
 // Japanese aspects, top lamp first: stop, restricted, caution, reduced speed and clear.
-function aspect(kmh, caution) {
-  if (caution) return [YELLOW, DARK, DARK];
-  if (kmh === null) return [DARK, DARK, GREEN];
-  if (kmh === 0) return [DARK, RED, DARK];
-  if (kmh <= 25) return [YELLOW, DARK, YELLOW];
-  return [YELLOW, DARK, kmh <= 55 ? DARK : GREEN];
+function aspect({ kmh, caution }) {
+  if (caution) return [YELLOW, SLATE, SLATE];
+  if (kmh === null) return [SLATE, SLATE, GREEN];
+  if (kmh === 0) return [SLATE, RED, SLATE];
+  if (kmh <= 25) return [YELLOW, SLATE, YELLOW];
+  return [YELLOW, SLATE, kmh <= 55 ? SLATE : GREEN];
 }
 
 export class Lineside {
   constructor(canvas) {
-    this.canvas = canvas;
-    this.pen = canvas.getContext("2d");
-    this.family = getComputedStyle(canvas).fontFamily;
-  }
+    const { width, height } = canvas.getBoundingClientRect();
+    // Where there is room to spare, everything is drawn larger than the instrument's own lettering.
+    const zoom = Math.max(fontPx(canvas) / TEXT_SIZE, Math.min(height / 104, width / 240));
+    this.width = width / zoom;
+    this.top = BELOW_RAIL - height / zoom;
+    const spare = -this.top - SIGNAL_HEIGHT - LEAST_STALK;
+    this.flagRows = clamp(Math.floor(spare / FLAG_PITCH), 1, MOST_FLAG_ROWS);
+    // Any height that is left is shared between the markers' stalks, the flags' posts and the sky.
+    const share = (spare - this.flagRows * FLAG_PITCH) / 4;
+    this.stalk = LEAST_STALK + 2 * share;
+    this.flagsTop = this.top + Math.max(share, 0);
 
-  // Returns the width in units.
-  clear() {
-    const { canvas, pen } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(
-      (px) => Math.round(px * devicePixelRatio) || 1,
-    );
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const zoom = height / HEIGHT;
-    pen.setTransform(zoom, 0, 0, zoom, 0, 0);
-    pen.clearRect(0, 0, width / zoom, HEIGHT);
-    return width / zoom;
+    canvas.width = Math.ceil(width * devicePixelRatio);
+    canvas.height = Math.ceil(height * devicePixelRatio);
+    this.pen = canvas.getContext("2d");
+    this.pen.scale((zoom * canvas.width) / width, (zoom * canvas.height) / height);
+    this.pen.translate(0, -this.top);
+    this.pen.textAlign = "center";
   }
 
   box(colour, x, y, width, height) {
@@ -47,68 +58,94 @@ export class Lineside {
     this.pen.fill(new Path2D(path));
   }
 
-  text(colour, text, x, y, size, align = "center") {
-    Object.assign(this.pen, { fillStyle: colour, font: `600 ${size}px ${this.family}`, textAlign: align });
-    this.pen.fillText(text, x, y);
+  text(colour, text, middleX, baselineY, size = TEXT_SIZE) {
+    Object.assign(this.pen, { fillStyle: colour, font: boldFont(size) });
+    this.pen.fillText(text, middleX, baselineY);
   }
 
-  track(width, travelled) {
-    for (let x = -(travelled % SLEEPER_PITCH); x < width; x += SLEEPER_PITCH)
-      this.box(DARK, x, RAIL_Y + 2, 4, 3);
-    this.box(GREY, 0, RAIL_Y, width, 2);
+  // Wipes the picture, and lays the track.
+  track(travelled) {
+    this.pen.clearRect(0, this.top, this.width, BELOW_RAIL - this.top);
+    for (let x = -(travelled % SLEEPER_PITCH); x < this.width; x += SLEEPER_PITCH)
+      this.box(DARK, x, 1.5, 3, 2);
+    this.box(GREY, 0, 0, this.width, 1.5);
   }
 
   post(x, text) {
-    this.box(GREY, x - 0.5, RAIL_Y, 1, 9);
-    this.text(GREY, text, x, HEIGHT - 2, 11);
+    this.box(GREY, x - 0.5, 0, 1, 5.5);
+    this.text(GREY, text, x, BELOW_RAIL - 2.5);
   }
 
-  brakingDistance(from, to) {
-    this.box(YELLOW, from, RAIL_Y - 1, to - from, 4);
+  brakingDistance(toX) {
+    this.box(YELLOW, HEAD_X, -0.5, toX - HEAD_X, 3);
   }
 
-  locomotive(headX) {
-    this.shape(ORANGE, `M0 ${RAIL_Y - 18}H${headX - 22}v-5h13l2 8h6v9H0z`);
-    this.box(GREY, 0, RAIL_Y - 6, headX, 4);
-    this.box(BLACK, headX - 19, RAIL_Y - 20, 8, 5);
+  locomotive() {
+    this.shape(ORANGE, `M0-14H${HEAD_X - 17}v-4h10l2 6h5v7H0z`);
+    this.box(GREY, 0, -5, HEAD_X, 3.5);
+    this.box(BLACK, HEAD_X - 14.5, -16, 6, 4);
   }
 
-  railcar(headX) {
-    this.shape(WHITE, `M0 ${RAIL_Y - 21}H${headX - 10}q5 0 7 6l3 8v5H0z`);
-    this.box(GREEN, 0, RAIL_Y - 8.5, headX - 0.5, 3);
-    for (let x = headX - 23; x > -8; x -= 11) this.box(BLACK, x, RAIL_Y - 17, 8, 6);
-    this.shape(BLACK, `M${headX - 11} ${RAIL_Y - 17}h6.5l2.5 6h-9z`);
+  railcar() {
+    this.shape(WHITE, `M0-16H${HEAD_X - 8}q4 0 5.5 4.5l2.5 6.5v3.5H0z`);
+    this.box(GREEN, 0, -6.5, HEAD_X - 0.5, 2.3);
+    for (let x = HEAD_X - 18; x > -6; x -= 8.5) this.box(BLACK, x, -13, 6, 4.5);
+    this.shape(BLACK, `M${HEAD_X - 9}-13h5l2 4.5h-7z`);
   }
 
-  // The name keeps left of `freeUpTo`. Returns where it begins.
-  station(x, { name, stops }, freeUpTo) {
-    const colour = stops ? WHITE : GREY;
-    this.box(stops ? BLUE : DARK, x - 36, RAIL_Y - 6, 36, 5);
-    this.box(DARK, x - 0.5, 18, 1, RAIL_Y - 18);
-    if (stops) this.shape(ORANGE, `M${x} 20l7 7-7 7-7-7z`);
-    this.pen.font = `600 13px ${this.family}`;
-    const width = this.pen.measureText(name).width;
-    const left = Math.max(Math.min(x - width / 2, freeUpTo - width - 6), 2);
-    this.box(BLACK, left - 3, 0, width + 6, 18);
-    this.text(colour, name, left, 14, 13, "left");
-    return left;
+  backwardArrow() {
+    this.shape(YELLOW, "M6-23l8-4.5v3h16v3h-16v3z");
   }
 
-  signal(x, kmh, caution) {
-    this.box(GREY, x - 0.75, 50, 1.5, RAIL_Y - 50);
-    this.shape(GREY, `M${x - 7.5} 26.5a7.5 7.5 0 0 1 15 0v20a7.5 7.5 0 0 1-15 0z`);
-    this.shape(BLACK, `M${x - 6.5} 26.5a6.5 6.5 0 0 1 13 0v20a6.5 6.5 0 0 1-13 0z`);
-    aspect(kmh, caution).forEach((colour, index) =>
-      this.shape(colour, `M${x - 4.3} ${26.5 + index * 10}a4.3 4.3 0 1 0 0-.01z`),
+  flagWidth({ name }) {
+    return textWidth(name) * TEXT_SIZE + 2 * FLAG_PADDING;
+  }
+
+  // A stop has a blue platform, and an orange post at its mark.
+  station({ name, stops, x, width, left, row }) {
+    const postColour = stops ? ORANGE : GREY;
+    this.box(stops ? BLUE : DARK, x - 26, -4.5, 26, 3.5);
+    // Without a flag its post is a stub, which cannot be taken for that of a name above it.
+    if (left === undefined) return this.box(postColour, x - 0.5, -7, 1, 7);
+    const top = this.flagsTop + row * FLAG_PITCH;
+    const bottom = top + FLAG_PITCH - 2;
+    this.box(postColour, x - 0.5, bottom, 1, -bottom);
+    this.box(SLATE, left, top, width, FLAG_PITCH - 2);
+    this.box(postColour, left, bottom, width, 1);
+    this.text(stops ? WHITE : GREY, name, left + width / 2, bottom - 2.5);
+  }
+
+  markerWidth({ kind, kmh }) {
+    if (kind === "signal") return SIGNAL_WIDTH;
+    return Math.max(textWidth(units.speed.figure(kmh)) * BOARD_TEXT_SIZE + 4, 18);
+  }
+
+  // Each stalk stands at its marker's true place, and leans over to a head that has had to move.
+  markers(markers) {
+    this.pen.strokeStyle = GREY;
+    for (const { x, left, width } of markers) {
+      const lean = left === undefined ? "" : `L${left + width / 2} ${-this.stalk}v-1`;
+      this.pen.stroke(new Path2D(`M${x} 0v-2${lean}`));
+    }
+    for (const marker of markers) if (marker.left !== undefined) this[marker.kind](marker);
+  }
+
+  signal(marker) {
+    const [middle, top] = [marker.left + SIGNAL_WIDTH / 2, -this.stalk - SIGNAL_HEIGHT];
+    const capsule = (radius) =>
+      `M${middle - radius} ${top + 5}a1 1 0 0 1 ${2 * radius} 0v12a1 1 0 0 1 ${-2 * radius} 0z`;
+    this.shape(GREY, capsule(5));
+    this.shape(BLACK, capsule(4.3));
+    aspect(marker).forEach((colour, index) =>
+      this.shape(colour, `M${middle - 2.9} ${top + 5 + index * 6}a2.9 2.9 0 1 0 0-.01z`),
     );
   }
 
   // The end of a limit has its own board: two black triangles that meet.
-  limit(x, kmh) {
-    this.box(GREY, x - 0.75, 70, 1.5, RAIL_Y - 70);
-    this.box(BLACK, x - 15, 53, 30, 19);
-    this.box(WHITE, x - 14, 54, 28, 17);
-    if (kmh === null) this.shape(BLACK, `M${x - 12} 56l24 13v-13l-24 13z`);
-    else this.text(BLACK, whole(kmh), x, 67.5, 14);
+  limit({ kmh, left, width }) {
+    const top = -this.stalk - BOARD_HEIGHT;
+    this.box(WHITE, left, top, width, BOARD_HEIGHT);
+    if (kmh === null) this.shape(BLACK, `M${left + 1.5} ${top + 1.5}l15 10v-10l-15 10z`);
+    else this.text(BLACK, units.speed.figure(kmh), left + width / 2, top + 10.6, BOARD_TEXT_SIZE);
   }
 }

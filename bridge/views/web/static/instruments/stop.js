@@ -1,37 +1,40 @@
 // The time, the next stop and the distance to its mark.
 
 import { html, legend, setText } from "../elements.js";
-import { clamp, clockParts, distance } from "../figures.js";
+import { clamp, clockParts } from "../figures.js";
+import { fitInstrument, fittedText } from "../fitting.js";
+import { distance, units } from "../units.js";
 
 // The approach bar's scale is a square root, so that the last metres can be seen.
 const APPROACH_M = 400;
 const MARK_PERCENT = 80;
 
-function stopName({ stop_m, timetable, game }) {
-  if (stop_m === null) return game ? "–" : "No stop ahead";
-  const last = timetable[timetable.length - 1];
-  return timetable.find((call) => call.stops)?.name ?? (last ? `Beyond ${last.name}` : "–");
+function stopName({ stop_m, stop_name, game }) {
+  return stop_name ?? (stop_m === null && !game ? "No stop ahead" : "–");
 }
 
 export function stop(root) {
-  const time = html("time", { class: "live" });
+  const time = html("time", { class: "live" }, "88:88:88");
   const station = html("div", { class: "station live" });
-  const figure = html("b");
-  const unit = html("small");
+  const setStation = fittedText(station);
+  const figure = html("b", {}, "−8.88");
+  const unit = html("small", {}, units.far.symbol);
   const train = html("i", { class: "live" });
   root.classList.add("screen");
   root.style.setProperty("--mark", `${MARK_PERCENT}%`);
   root.append(
-    html("header", {}, legend("停車", "Stop"), time),
+    legend("停車", "Stop"),
+    time,
     station,
     html("div", { class: "distance live" }, figure, unit),
     html("div", { class: "approach" }, train),
   );
+  fitInstrument(root, ["tall", "wide"], ["tall tight", "wide tight"]);
   return (frame) => {
     const metres = frame.stop_m;
     const [figureText, unitText] = metres === null ? ["–", ""] : distance(metres);
     setText(time, frame.clock_s === null ? "–" : clockParts(frame.clock_s).join(":"));
-    setText(station, stopName(frame));
+    setStation(stopName(frame));
     setText(figure, figureText);
     setText(unit, unitText);
     const toGo = metres === null ? 1 : Math.sign(metres) * Math.sqrt(Math.abs(metres) / APPROACH_M);

@@ -2,45 +2,59 @@
 
 import { html, legend } from "../elements.js";
 import { clockParts, range } from "../figures.js";
+import { fitInstrument, fittedText } from "../fitting.js";
 
 const ROWS = 4;
+// A small card loses its title, and then its last rows.
+const SHAPES = [
+  ["full"],
+  ["tight"],
+  ...["", "three-rows", "two-rows", "one-row"].map((rows) => [`tight untitled ${rows}`]),
+];
+const WIDEST_CALL = { name: "", stops: true, arrive_s: 0, depart_s: 0 };
 
 function time(seconds) {
-  if (seconds === null) return html("time");
+  if (seconds === null) return [];
   const [hours, minutes, rest] = clockParts(seconds);
-  return html("time", {}, `${hours}:${minutes}`, html("small", {}, rest));
+  return [`${hours}:${minutes}`, html("small", {}, rest)];
 }
 
-function row(call) {
-  if (!call) return html("div", { class: "row" }, html("span"), time(null), time(null));
-  const times = call.stops
-    ? [time(call.arrive_s), time(call.depart_s)]
-    : [html("time", { lang: "ja" }, "レ"), time(call.arrive_s)];
-  return html(
-    "div",
-    { class: `row ${call.stops ? "stops" : "passes"}` },
-    html("span", { class: "station" }, call.name),
-    ...times,
-  );
+function row(root) {
+  const [station, arrival, departure] = [html("div", { class: "station" }), html("time"), html("time")];
+  const element = root.appendChild(html("div", { class: "row" }, station, arrival, departure));
+  const setStation = fittedText(station);
+  return (call) => {
+    element.className = `row ${call ? (call.stops ? "stops" : "passes") : ""}`;
+    arrival.replaceChildren(...(!call ? [] : call.stops ? time(call.arrive_s) : ["レ"]));
+    departure.replaceChildren(...(call ? time(call.stops ? call.depart_s : call.arrive_s) : []));
+    setStation(call?.name ?? "");
+  };
 }
 
 export function timetable(root, train) {
+  const titles = [html("div", { class: "train" }), html("div", { class: "route" })];
+  const [setTrain, setRoute] = titles.map((title) => fittedText(title));
+  root.append(
+    html("header", {}, ...titles),
+    html(
+      "div",
+      { class: "row heading" },
+      legend("駅名", "Station"),
+      legend("着", "Arr"),
+      legend("発", "Dep"),
+    ),
+  );
+  const rows = range(ROWS).map(() => row(root));
+  for (const show of rows) show(WIDEST_CALL);
+  fitInstrument(root, ...SHAPES);
+  setTrain(train.name);
+
   let shown = "";
   return (frame) => {
-    const wanted = JSON.stringify([frame.route, frame.timetable]);
-    if (wanted === shown) return;
+    setRoute(frame.route);
+    // A game's stations may count from the train, so their positions change in every frame.
+    const wanted = JSON.stringify(frame.timetable, Object.keys(WIDEST_CALL));
+    if (wanted !== shown) rows.forEach((show, index) => show(frame.timetable[index]));
     shown = wanted;
-    root.textContent = "";
-    root.append(
-      html("header", {}, html("b", {}, train.name), html("span", {}, frame.route)),
-      html(
-        "div",
-        { class: "row heading" },
-        legend("駅名", "Station"),
-        legend("着", "Arr"),
-        legend("発", "Dep"),
-      ),
-      ...range(ROWS).map((index) => row(frame.timetable[index])),
-    );
   };
 }
