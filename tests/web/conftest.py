@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 
+from tests.web.stage import Stage, serving_files
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -21,3 +23,9 @@ def page(browser):
         page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert not errors
+
+
+@pytest.fixture
+def stage(page):
+    with serving_files() as url:
+        yield Stage(page, url)

@@ -6,31 +6,16 @@ from contextlib import ExitStack
 
 import pytest
 
-from bridge.frame import LAMP_BITS
 from tests.games.stand_ins import OpenGame, running
 from tests.rig import wait_for
 from tests.web.rig import Viewer, panel
 
 LIVE, STALE = "body:not(.stale)", "body.stale"
 OFF, P5 = b"TSG99\rTSA50\r", b"TSA95\r"
-GAUGES = {
-    "speed",
-    "pressure",
-    "ammeter",
-    "clock",
-    "brake",
-    "power",
-    "lamps",
-    "stop",
-    "timetable",
-    "line",
-    "messages",
-}
-SCREENS = [(1180, 820), (1024, 768), (820, 1180), (844, 390), (667, 375), (390, 844), (375, 600), (800, 480)]
 
 
-def show(page, process, query=""):
-    page.goto(process.url + query)
+def show(page, process):
+    page.goto(process.url)
     page.wait_for_selector(LIVE)
 
 
@@ -114,74 +99,9 @@ def test_names_stay_text(page, tmp_path):
     with panel("--route", route) as process:
         show(page, process)
         assert page.inner_text("#stop .station") == "<script>"
-        assert page.locator("#timetable .station").all_inner_texts() == names
-        assert page.inner_text("#timetable header span") == "<h1>"
+        assert page.locator("#timetable .station").all_inner_texts() == [*names, ""]
+        assert page.inner_text("#timetable .route") == "<h1>"
         assert page.locator("body script, img, h1").count() == 0
-
-
-@pytest.mark.parametrize("train", ["commuter", "express", "shinkansen", "tram", "advtrains", "freight"])
-def test_every_instrument_has_a_place_of_its_own_on_every_screen(page, train):
-    with panel("--train", train) as process:
-        show(page, process)
-        for width, height in SCREENS:
-            page.set_viewport_size({"width": width, "height": height})
-            boxes = dict(
-                page.locator("section").evaluate_all("all => all.map(s => [s.id, s.getBoundingClientRect()])")
-            )
-            assert set(boxes) == GAUGES | ({"couplers"} if train == "freight" else set())
-            for name, box in boxes.items():
-                assert 0 <= box["left"] < box["right"] - 15 < width - 15, (name, width)
-                assert 0 <= box["top"] < box["bottom"] - 15 < height - 15, (name, width)
-            assert min(boxes["speed"]["width"], boxes["speed"]["height"]) > 0.4 * min(width, height)
-
-
-def test_the_coupler_strip_has_a_bar_for_each_coupler_and_cylinder(page):
-    with panel("--route", "yard", "--train", "freight", "--slack", "bunched") as process:
-        show(page, process)
-        bars = [
-            page.get_attribute(f"#couplers {path}", "d").count("M")
-            for path in (".slack .amber", ".brake .green")
-        ]
-        assert bars == [0, 83]
-
-
-def test_each_lamp_answers_to_its_own_bit(page):
-    with panel() as process:
-        show(page, process)
-        light = """async (lamps) => {
-            const root = document.createElement("div");
-            (await import("/static/instruments/lamps.js")).lamps(root)({ lamps, fault: 0 });
-            return [...root.querySelectorAll(".lit")].map((lamp) => lamp.dataset.lamp);
-        }"""
-        for name, bit in LAMP_BITS.items():
-            assert page.evaluate(light, bit) == [name]
-
-
-def test_a_red_signal_shows_on_the_line_ahead(page, tmp_path):
-    reddest = """() => {
-        const canvas = document.querySelector("#line canvas");
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        const isRed = (i) => data[i] > 240 && data[i + 1] < 90 && data[i + 3] > 240;
-        const at = data.findIndex((_, i) => i % 4 === 0 && isRed(i));
-        return at < 0 ? null : ((at / 4) % canvas.width) / canvas.width;
-    }"""
-    (route := tmp_path / "route.toml").write_text(
-        'format = 1\nname = "R"\nsignals = [{ km = 1, red = true }]\n'
-    )
-    with panel("--route", route) as process:
-        show(page, process)
-        assert page.evaluate(reddest) == pytest.approx(0.5, abs=0.05)  # of the 2 km in sight
-
-
-def test_one_gauge_sits_where_its_cut_out_is(page):
-    with panel() as process:
-        for name in "line", "couplers", "speed":
-            show(page, process, f"?gauge={name}&left=40&top=30&width=300")
-            assert page.locator("section").get_attribute("id") == name
-            assert page.locator("section").bounding_box()["x"] == 40
-        assert page.locator("section").bounding_box() == {"x": 40, "y": 30, "width": 300, "height": 300}
-        page.goto(f"{process.url}?gauge=<b>")
-        assert "There is no gauge '<b>'. Choose from: speed," in page.inner_text("#outage")
 
 
 def test_a_refused_viewer_is_told_why_and_gets_the_next_place(page):

@@ -5,14 +5,18 @@ import signal
 import socket
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+from msgspec.structs import replace
 
+from bridge.daemon import web_output
 from bridge.daemon.web_output import split_address
-from bridge.frame import LAMP_BITS, CabFrame, Call, Couplers, Marker, TrainInfo
+from bridge.frame import LAMP_BITS, CabFrame, Call, Couplers, Lamp, Marker, TrainInfo
 from bridge.views.web.access import refusal
 from tests.rig import cabbridge, wait_for
 from tests.web.rig import CLOSE, PING, PONG, TEXT, Viewer, ask, panel, resident_kb, server_pid
+from tests.web.scenes import standing
 
 MANUAL = Path(__file__).parents[2] / "docs" / "web.md"
 
@@ -54,7 +58,7 @@ def test_a_busy_port_stops_the_start(running):
 
 def test_the_manual_names_every_field_and_lamp(running):
     names = list(json.loads(ask(running.port, "/frames").text))
-    assert names == [*CabFrame.__struct_fields__, "notice", "cue", "report"]
+    assert names == [*CabFrame.__struct_fields__, "notice", "cue", "report", "cut_power"]
     names += [name for kind in (TrainInfo, Call, Marker, Couplers) for name in kind.__struct_fields__]
     manual = MANUAL.read_text()
     assert [name for name in names if f"`{name}`" not in manual] == []
@@ -184,3 +188,12 @@ def test_the_server_does_not_outlive_a_killed_daemon():
                 return True
 
         wait_for(port_is_free)
+
+
+def test_a_horn_of_one_tick_is_sent_even_if_its_frame_is_not(monkeypatch):
+    monkeypatch.setattr(web_output, "ViewProcess", process := Mock())
+    output = web_output.WebOutput("0")
+    for tick in range(1, 5):
+        output.show(replace(standing(), tick=tick, lamps=Lamp.HORN * (tick == 1)))
+    _names, *frames = (call.args[0] for call in process.return_value.send.call_args_list)
+    assert [(frame["tick"], frame["lamps"]) for frame in frames] == [(2, Lamp.HORN), (4, 0)]
