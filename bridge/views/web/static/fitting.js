@@ -5,7 +5,7 @@ import { html } from "./elements.js";
 export const LEAST_TEXT_PX = 10;
 const PROBE_PX = 100;
 const PAGED_LINE_PX = 14;
-const OVERHANG_EM = 0.15; // room for letters whose tails hang below their line
+const OVERHANG_EM = 0.25; // room for letters whose tails hang below their line
 const WHOLE_WORDS_SHARE = 0.6; // text may shrink to this share of its size to keep its words whole
 
 export const fontPx = (element) => parseFloat(getComputedStyle(element).fontSize);

@@ -40,8 +40,8 @@ export class Lineside {
     this.stalk = LEAST_STALK + 2 * share;
     this.flagsTop = this.top + Math.max(share, 0);
 
-    canvas.width = Math.ceil(width * devicePixelRatio);
-    canvas.height = Math.ceil(height * devicePixelRatio);
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
     this.pen = canvas.getContext("2d");
     this.pen.scale((zoom * canvas.width) / width, (zoom * canvas.height) / height);
     this.pen.translate(0, -this.top);
