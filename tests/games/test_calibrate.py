@@ -1,10 +1,10 @@
 import subprocess
 import tomllib
+from threading import Timer
 
 import pytest
 
 from bridge.calibrating.game_survey import Seen, survey_lever
-from bridge.errors import UserError
 from bridge.games.dialogue import Telemetry
 from bridge.games.train_map import GameLever
 from tests.games.stand_ins import TswServer, ZusiServer, install, running
@@ -34,9 +34,12 @@ def test_it_asks_rather_than_guess_between_two():
     assert (lever.at, prompts[-1].endswith("1: A, 2: B")) == ("B", True)
 
 
-def test_a_lever_that_turns_back_is_refused():
-    with pytest.raises(UserError, match="went back"):
-        surveyed("power", {"T": 0}, {"T": 0.5}, {"T": 0.2})
+def test_a_lever_that_goes_the_wrong_way_is_asked_for_again():
+    places = [0.5, 1, 0.5, 1, 1, 0, 0]  # back to off after its last notch; then not yet moved to B1
+    lever, prompts = surveyed("handle", *({"H": at} for at in places))
+    assert lever == GameLever("H", {"N": 0.5, "P1": 1, "B1": 0})
+    assert "went back" in prompts[3]
+    assert "no such move" in prompts[5]
 
 
 def calibrate(game, move, turns, *more):
@@ -76,6 +79,20 @@ def test_it_maps_a_train_sim_world_train_without_touching_it(config_folder):
             "reservoir": f"{gauge}1:WhiteNeedle (Pa)",
         },
     }
+
+
+def test_a_slow_game_loses_no_notch(config_folder):
+    install(config_folder)
+    with running(TswServer()) as game:
+
+        def move_during_a_stall(position):
+            if position == 1:
+                game.stalled = True
+                Timer(0.6, setattr, (game, "stalled", False)).start()
+            game.controls["Throttle(Lever)"] = position
+
+        turns = [(0,), (0.5,), (1,), ""]
+        assert "with N P1 P2\n" in calibrate(game, move_during_a_stall, turns, "--lever", "power")
 
 
 def test_one_of_zusi_s_levers_is_redone_and_a_run_cut_short_saves_nothing(config_folder):
