@@ -106,6 +106,7 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     permitted_kmh: float | None = None  # the fastest from which every restriction ahead can be met
     braking_m: float | None = None  # needed from this speed for the restriction that binds
     stop_m: float | None = None  # negative past the mark
+    stop_name: str | None = None  # the next stop may lie beyond the stations in `timetable`
     cylinder_kpa: float | None = None
     pipe_kpa: float | None = None
     reservoir_kpa: float | None = None

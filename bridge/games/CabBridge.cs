@@ -393,6 +393,7 @@ namespace CabBridge
                 "reverser", Json(data.Handles.Reverser),
                 "limit_kmh", Json(limit * 3.6),
                 "stop_m", Json(stop == null ? (double?)null : stop.StopPosition - vehicle.Location),
+                "stop_name", Json(stop == null ? "" : stop.Name),
                 "cylinder_kpa", Json(vehicle.BcPressure / 1000),
                 "pipe_kpa", Json(vehicle.BpPressure / 1000),
                 "reservoir_kpa", Json(vehicle.MrPressure / 1000),

@@ -27,6 +27,7 @@ class Telemetry(Struct, frozen=True, kw_only=True):
     top_speed_kmh: float | None = None
     cars: int = 0
     length_m: float = 0
+    most_current_a: float | None = None
     route: str = ""
     clock_s: float | None = None
     position_m: float | None = None
@@ -42,6 +43,7 @@ class Telemetry(Struct, frozen=True, kw_only=True):
     permitted_kmh: float | None = None
     braking_m: float | None = None
     stop_m: float | None = None
+    stop_name: str | None = None
     cylinder_kpa: float | None = None
     pipe_kpa: float | None = None
     reservoir_kpa: float | None = None

@@ -37,6 +37,7 @@ class _Train(Struct):
     top_speed_kmh: TopSpeed | None = None
     cars: Annotated[int, Meta(ge=0, le=MAX_VEHICLES)] | None = None
     length_m: Annotated[float, Meta(ge=0, le=99_999)] | None = None
+    most_current_a: Annotated[float, Meta(ge=0, le=99_999)] | None = None
 
 
 class _Call(Struct):
@@ -80,6 +81,7 @@ class _Datagram(Struct):
     permitted_kmh: _Limit | None = None
     braking_m: _Reading | None = None
     stop_m: _Reading | None = None
+    stop_name: str | None = None
     cylinder_kpa: _Reading | None = None
     pipe_kpa: _Reading | None = None
     reservoir_kpa: _Reading | None = None
@@ -146,7 +148,9 @@ class OpenProtocol(Dialogue[GameSettings]):
             top_speed_kmh=train.top_speed_kmh,
             cars=train.cars or 0,
             length_m=train.length_m or 0,
+            most_current_a=train.most_current_a,
             route=_text(sent.route),
+            stop_name=_text(sent.stop_name) or None,
             lamps=_lamps(sent),
             fault=sent.fault or Fault.NONE,
             timetable=tuple(

@@ -128,6 +128,7 @@ class GameTrain:
             news.top_speed_kmh or self._settings.top_speed_kmh,
             news.cars,
             news.length_m,
+            news.most_current_a,
         )
 
     @property
@@ -166,6 +167,8 @@ class GameTrain:
     def _frame_of_telemetry(self, paused: bool) -> CabFrame:
         telemetry, setup = self.telemetry, self.setup
         readings = {name: getattr(telemetry, name) for name in _READINGS}
+        first_stop = next((call.name for call in telemetry.timetable if call.stops), None)
+        readings["stop_name"] = telemetry.stop_name or first_stop
         if self.loss:
             readings["fault"] = Fault.GAME_LOST
         lamps, unknown_lamps = _lamps(telemetry, self.notches)

@@ -168,6 +168,7 @@ class Engine:
             permitted_kmh=finite(permitted_kmh),
             braking_m=supervision.braking_m(binding),
             stop_m=journey.next_stop.position_m - position_m if journey.next_stop else None,
+            stop_name=journey.next_stop.name if journey.next_stop else None,
             cylinder_kpa=cylinder_kpa,
             pipe_kpa=pipe_kpa,
             current_a=current_a,

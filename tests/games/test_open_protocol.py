@@ -43,6 +43,12 @@ def test_the_web_panel_s_own_stream_comes_through(follow, train, route):
         assert getattr(theirs, name) == getattr(ours, name), name
 
 
+def test_the_next_stop_has_the_name_that_is_sent_or_else_that_of_the_first_call_that_stops(follow):
+    calls = [{"name": "Passed", "position_m": 100, "stops": False}, {"name": "Halt", "position_m": 900}]
+    assert follow(OpenGame(timetable=calls)).live().stop_name == "Halt"
+    assert follow(OpenGame(timetable=calls[:1], stop_name="Far")).live().stop_name == "Far"
+
+
 def test_a_second_of_silence_is_fault_5_and_no_less(follow):
     run = follow(game := OpenGame())
     run.live()
