@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import inf
 
 from bridge.controllers.decoder import Decoder
-from bridge.controllers.inputs import Buttons, parser
+from bridge.controllers.inputs import KEYS_LOST, Buttons, parser
 from bridge.controllers.keyboard import AUTO_REPEAT_S, KeySplitter, key_name
 from bridge.controllers.profile import Profile
 from bridge.handles import FORWARD, REVERSE, Notches, rescale_brake, rescale_power
@@ -82,6 +82,10 @@ class BveEventDecoder(BveKeysDecoder):
         self._parse, self._buttons = parser(profile), Buttons(profile)
 
     def read(self, report: bytes, now_s: float) -> bool:
+        if report == KEYS_LOST:  # they may have taken power off
+            self._power = 0
+            self._report(now_s)
+            return True
         if (inputs := self._parse(report)) is None:
             return False
         held = self._buttons.closed(inputs)

@@ -11,6 +11,9 @@ from bridge.wire import unseal
 # Bytes by index, or a mapping that gives None for what the device lacks.
 Inputs = Any
 
+# Comes in place of a snapshot where the kernel has dropped a keyboard's events.
+KEYS_LOST = b"lost"
+
 HAT_BUTTONS = ("UP", "DOWN", "LEFT", "RIGHT")
 HAT_DIRECTIONS = {
     0: ("UP",),

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from evdev import InputDevice, ecodes
 
+from bridge.controllers.inputs import KEYS_LOST
+
 # Nobody polls a USB device that is not open, so the kernel's state is as old as its last reader.
 REFRESH_S = 0.1
 
@@ -13,14 +15,15 @@ REFRESH_S = 0.1
 class EventDevice:
     """A snapshot reads `axis0=127.5 key304 button1`. The joystick interface's dead zone is never applied."""
 
-    def __init__(self, path: str, exclusive: bool = False) -> None:
-        """No other program, nor the console, gets the events of an `exclusive` one."""
+    def __init__(self, path: str, is_keyboard: bool = False) -> None:
+        """A board that is a keyboard is taken for ourselves alone, or it would type into some window too."""
+        self._after_a_drop = [KEYS_LOST] if is_keyboard else []
         try:
             self._device = InputDevice(path)
         except UnicodeDecodeError as error:
             raise OSError(errno.EILSEQ, "its name is not UTF-8") from error
         try:
-            if exclusive:
+            if is_keyboard:
                 self._device.grab()
             capabilities = self._device.capabilities(absinfo=False)
             buttons = sorted(code for code in capabilities.get(ecodes.EV_KEY, ()) if code >= ecodes.BTN_MISC)
@@ -66,7 +69,7 @@ class EventDevice:
             for event in list(self._device.read()):
                 if event.type == ecodes.EV_SYN and event.code == ecodes.SYN_DROPPED:
                     self._catch_up()
-                    return [*snapshots, self.snapshot()]
+                    return [*snapshots, self.snapshot(), *self._after_a_drop]
                 if event.type == ecodes.EV_SYN and event.code == ecodes.SYN_REPORT:
                     snapshots.append(self.snapshot())
                 elif event.type == ecodes.EV_ABS:

@@ -16,7 +16,6 @@ class Opened(NamedTuple):
 
 
 def open_link(kind: LinkKind, path: str, baud: int, is_keyboard: bool = False) -> Opened:
-    """A board that is a keyboard is taken for ourselves alone, or it would type into the focused window."""
     if kind == "serial":
         from bridge.links.serial_port import SerialPort
 
@@ -32,7 +31,7 @@ def open_link(kind: LinkKind, path: str, baud: int, is_keyboard: bool = False) -
     if kind == "evdev":
         from bridge.links.events import EventDevice
 
-        device = EventDevice(path, exclusive=is_keyboard)
+        device = EventDevice(path, is_keyboard)
         return (
             Opened(device, [device.snapshot()])
             if device.has_spoken

@@ -131,6 +131,8 @@ class Bystander:
         power, brake = places["power"], places["brake"]
         # Only the sign of the power is followed, so a step toward off is always the whole way.
         steps = {*STEPPED[known.name]} - {"power_down" if power > 0 else "power_up" if power < 0 else ""}
+        if power and not self.touched:  # nor could it tell whether a further step takes the handles
+            steps -= {"power_up", "power_down"}
         step = self.rng.choice([*sorted(steps), "brake_down", "brake_down"])
         places |= {
             "power_up": {"power": power if brake else 1},

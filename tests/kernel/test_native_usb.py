@@ -1,6 +1,7 @@
 """Boards whose own chip is the USB device, such as a Leonardo or a Pico, under the cdc_acm driver."""
 
 import os
+import signal
 import time
 from pathlib import Path
 
@@ -60,21 +61,31 @@ def test_a_serialoutput_board_that_is_a_keyboard_drives_and_types_nowhere_else(s
     desktop = evdev.InputDevice(board.node("event*"))
     cab = start("--display", "serialoutput:/dev/serial/by-id/usb-Maker_Arduino_Micro_MICRO-if00")
     cab.connected("seld")
-    board.send(
-        *keystroke(SLASH), *keystroke(COMMA) * 6, *keystroke(DOWN), *keystroke(Q, SHIFT), *keystroke(F4, ALT)
-    )
+
+    def types(*keys):
+        for key in keys:
+            board.send(*keystroke(key, {F4: ALT, Q: SHIFT, Z: SHIFT, A: SHIFT}.get(key, 0)))
+            time.sleep(0.01)
+
+    types(SLASH, *[COMMA] * 6, DOWN, Q, F4)
     cab.handles(0, 3, 0)
     wait_for(lambda: b"/NN0B03M" in b"".join(board.written))
-    board.send(*keystroke(COMMA) * 3, *keystroke(UP), *keystroke(Z, SHIFT) * 3, *keystroke(A, SHIFT))
+    types(*[COMMA] * 3, UP, Z, Z, Z, A)
     cab.handles(2, 0, 1)
     cab.shows(power=2, brake=0)
     assert desktop.read_one() is None
+
+    cab.process.send_signal(signal.SIGSTOP)
+    wait_for(lambda: "stopped" in Path(f"/proc/{cab.process.pid}/status").read_text())
+    types(A, A, *[F4] * 30)  # which pushes the move to off out of the kernel's queue
+    cab.process.send_signal(signal.SIGCONT)
+    cab.handles(0, 0, 1)
 
     board.unplug()
     cab.shows(power=0, brake=EMERGENCY, fault=CONTROLLER_LOST)
     board.plug()
     cab.connected("seld", times=2)
-    board.send(*keystroke(SLASH), *keystroke(COMMA) * 2)
+    types(SLASH, COMMA, COMMA)
     cab.shows(power=0, brake=7, fault=0)
 
 
