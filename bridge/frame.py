@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bridge.game_state import GameState
 from bridge.handles import Notches
-from bridge.holds import ControllerState, Hold
+from bridge.holds import ControllerState, Hold, Mismatch
 from bridge.results import Result, Totals
 
 
@@ -116,6 +116,7 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     fault: Fault = Fault.NONE
     hold: Hold | None = None
     controllers: tuple[ControllerState, ...] = ()
+    mismatches: tuple[Mismatch, ...] = ()
     pacing: Pacing | None = None
     result: Result | None = None  # the judge's latest
     totals: Totals | None = None  # at the end of the line, or of a lap

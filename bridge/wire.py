@@ -17,14 +17,14 @@ _SEALED = re.compile(rb"\$([ -#%-)+-~]{1,73})\*([0-9A-F]{4})\Z")
 class LineSplitter:
     """Cuts a stream at CR or LF. Of an unfinished line it keeps only the end, so memory is bounded."""
 
-    def __init__(self) -> None:
-        self._unfinished = b""
+    def __init__(self, kept_bytes: int = MAX_LINE_BYTES) -> None:
+        self._unfinished, self._kept_bytes = b"", kept_bytes
 
     def split(self, data: bytes) -> list[bytes]:
         """The lines that `data` completes. Some may be empty."""
         data = self._unfinished + data
         lines = data.splitlines()
-        self._unfinished = lines.pop()[-MAX_LINE_BYTES:] if data and data[-1] not in (10, 13) else b""
+        self._unfinished = lines.pop()[-self._kept_bytes :] if data and data[-1] not in (10, 13) else b""
         return lines
 
 

@@ -46,7 +46,7 @@ class LogOutput(Output):
             return
         if frame.game:  # a game's own text may change many times a second, so it is for the screens only
             frame = replace(frame, game=replace(frame.game, captions=("", "", "")))
-        notice, cue, report = captions(frame)
+        notice, cue, report = captions(replace(frame, mismatches=()))  # their connections log those
         texts = (notice, cue if frame.game else "", report)
         for text in texts:
             if text and text not in self._said:
@@ -86,7 +86,10 @@ class Daemon:
             self._recorder.disconnect(self._cab.ticks, name, why)
 
     def miss(self, name: str, why: str) -> None:
-        self._desk.absences[name] = why
+        if why:
+            self._desk.absences[name] = why
+        else:
+            self._desk.absences.pop(name, None)
 
     def _tell_dashboards(self) -> None:
         if not self._dashboards:
@@ -109,6 +112,8 @@ class Daemon:
             if self._recorder:
                 self._recorder.tick(cab.ticks)
             frame = cab.frame()
+            if mismatches := connections.mismatches():
+                frame = replace(frame, mismatches=mismatches)
             for connection in connections.all:
                 connection.show(frame, now_s)
             for output in self._outputs:

@@ -93,7 +93,7 @@ def _serial_port(node: Node) -> Finding:
     path = shlex.quote(inspection.lasting_name(node))
     advice = [
         f"It is opened only when named: --display {path}",
-        "For a controller, put that path after --controller levers:, master-controller: or bids:",
+        "For a controller, put that path after --controller levers:, numbers:, master-controller: or bids:",
     ]
     return Finding("serial", node.product, node, problems, advice)
 

@@ -146,7 +146,9 @@ def _lamps(frame: CabFrame) -> Text:
 
 
 def _keys(functions: dict[str, str], width: int) -> list[Text]:
-    lines = [Text() if functions else Text("Ctrl-C quits", "dim")]
+    lines = [Text()]
+    if "quit" not in functions.values():
+        functions = functions | {"Ctrl-C": "quit"}
     for label, group in KEY_GROUPS.items():
         keys = [
             KEY_SYMBOLS.get(key, key) for each in group for key, does in functions.items() if does == each

@@ -44,7 +44,7 @@ def cab(*words):
     environment = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "COLUMNS": "80", "LINES": "24"}
     with Daemon("run", *words, start_new_session=True, env=environment, **streams) as process:
         try:
-            terminal.shows("q quit")
+            terminal.shows(" quit")
             yield terminal, process
         finally:
             process.kill()
@@ -61,7 +61,7 @@ def test_it_shows_the_cab_and_takes_the_keys():
 
 def test_a_freight_cab_fits_too():
     with cab("--route", "yard") as (terminal, _):
-        terminal.shows("D8", "P8", "keyboard", "q quit")
+        terminal.shows("D8", "P8", "keyboard", "Ctrl-C quit")
 
 
 def test_a_station_s_name_stays_text(tmp_path):
@@ -73,7 +73,9 @@ def test_a_station_s_name_stays_text(tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["q", signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_it_restores_the_terminal_on_any_exit(ending):
+def test_it_restores_the_terminal_on_any_exit(ending, config_folder):
+    if ending == "q":
+        (config_folder / "config.toml").write_text('[models.keyboard.functions]\nq = "quit"')
     with cab() as (terminal, process):
         assert termios.tcgetattr(terminal.port) != terminal.modes
         if ending == "q":
