@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from reprlib import Repr
 from typing import TextIO
+lazy from difflib import get_close_matches
 
 LONGEST_QUOTED = 80
 
@@ -32,8 +33,6 @@ def blamed_on(key: str) -> Iterator[None]:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of, if any."""
-    from difflib import get_close_matches
-
     by_lower_case = {choice.lower(): choice for choice in choices}
     close = get_close_matches(word[:LONGEST_QUOTED].lower(), by_lower_case, n=1)
     return by_lower_case[close[0]] if close else None

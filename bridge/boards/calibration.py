@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -25,8 +25,6 @@ from bridge.links.outbox import Outbox
 from bridge.links.terminal import TerminalKeys, has_keyboard
 from bridge.loop import Loop
 from bridge.wire import LineSplitter, seal, unseal
-
-T = TypeVar("T")
 
 ANSWER_WITHIN_S = 5.0
 _ASK_EVERY_TICKS = 15
@@ -74,7 +72,7 @@ def _introduction(port: Link) -> list[str] | None:
     return found[0] if found else None
 
 
-def _ask(question: str, usual: str, parse: Callable[[str], T]) -> T:
+def _ask[T](question: str, usual: str, parse: Callable[[str], T]) -> T:
     while True:
         print(f"{question} [{usual}] ", end="", flush=True)  # input() would put it on standard error
         try:

@@ -4,13 +4,10 @@ import re
 from bisect import bisect_left
 from itertools import pairwise
 from math import inf
-from typing import Generic, TypeVar, get_args
+from typing import get_args
 
 from bridge.boards.cams import SENSE_WIRE, CamHandle, check_code, missing_position
 from bridge.boards.parts import MAX_MARKS, CamPart, NeedlePart
-
-Stop = TypeVar("Stop")
-Found = TypeVar("Found")
 
 _NUDGES = {"left": -1, "right": 1, "down": -10, "up": 10}  # in the part's finest moves
 # A cam switch's code is taken once it has stood this long after Enter.
@@ -38,7 +35,7 @@ def printed_readings(answer: str) -> list[float]:
     return readings
 
 
-class Walk(Generic[Stop, Found]):
+class Walk[Stop, Found]:
     """A method that returns text has something to tell the user. One that raises ValueError refuses a key."""
 
     KEY: str  # of the board file, that the rows are for

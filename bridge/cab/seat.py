@@ -142,7 +142,7 @@ class Seat:
     def prepare(self, train_is_driven: bool) -> None:
         """Called before each report, with whether anyone has a brake handle yet."""
 
-    def give_way(self, other: "Seat", brake_moved: bool) -> None:
+    def give_way(self, other: Seat, brake_moved: bool) -> None:
         """Called when another controller's power or brake changes. A real lever stays where it is."""
 
 

@@ -1,12 +1,10 @@
 """Finds which of a game's controls is which lever, from what changes while the player moves it."""
 
 from collections.abc import Generator, Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bridge.games.dialogue import Telemetry
 from bridge.games.train_map import MAX_NOTCHES, GameLever, LeverRole
-
-T = TypeVar("T")
 
 LEAST_MOVE = 0.005  # of a lever whose travel is 0 to 1
 LEAST_PRESSURE_CHANGE_KPA = 30
@@ -19,7 +17,7 @@ class Seen(NamedTuple):
     telemetry: Telemetry
 
 
-Steps = Generator[str, Seen, T]  # it yields each prompt, and is sent what came of it
+type Steps[T] = Generator[str, Seen, T]  # it yields each prompt, and is sent what came of it
 
 _NAMES: dict[LeverRole, str] = {
     "handle": "combined handle",

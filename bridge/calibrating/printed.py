@@ -31,7 +31,7 @@ class Printout(dict[Place, float]):
         self.came_s: dict[Place, float] = {}
         self._spans: dict[Place, Span] = {}
 
-    def then(self, numbers: Mapping[Place, float], known: Mapping[Place, Span], now_s: float) -> "Printout":
+    def then(self, numbers: Mapping[Place, float], known: Mapping[Place, Span], now_s: float) -> Printout:
         """With one more line. The places longest unheard make room, as debugging text has ever new ones."""
         new = Printout()
         places = [*(at for at in self if at not in numbers), *numbers][-MAX_PLACES:]

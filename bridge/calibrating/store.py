@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-import tomli_w
+import tomlkit
 from msgspec import to_builtins
 from msgspec.structs import replace
 
@@ -36,7 +36,7 @@ class _Samples(Table, frozen=True):
 
 
 def _toml(table: Table) -> bytes:
-    return (_HEADING + tomli_w.dumps({"format": FORMAT_VERSION, **to_builtins(table)})).encode()
+    return (_HEADING + tomlkit.dumps({"format": FORMAT_VERSION, **to_builtins(table)})).encode()
 
 
 class Store:

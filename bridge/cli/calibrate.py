@@ -10,6 +10,8 @@ from bridge.config import load_config
 from bridge.controllers.curve import FULL_SCALE
 from bridge.controllers.notch_names import ROLES
 from bridge.errors import UserError
+lazy from bridge.daemon.game_calibration import calibrate_game
+lazy from bridge.views.pictures import picture_format
 
 
 def _thresholds(text: str) -> list[float]:
@@ -68,8 +70,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> None:
     if arguments.game is not None:
-        from bridge.daemon.game_calibration import calibrate_game
-
         if any(getattr(arguments, name) for name in Job._fields if name != "lever"):
             raise UserError(
                 "--game takes only --lever. A train's map is a plain file, to read, edit or delete."
@@ -80,8 +80,6 @@ def main(arguments: Namespace) -> None:
     if arguments.reversed is not None and not arguments.thresholds:
         raise UserError("--reversed goes with --thresholds. A guided calibration finds the direction itself.")
     if arguments.plot:
-        from bridge.views.pictures import picture_format
-
         picture_format(arguments.plot)
     options = {name: getattr(arguments, name) for name in Job._fields}
     calibrate(settings(arguments), Job(**options)._replace(device=arguments.device or arguments.controller))

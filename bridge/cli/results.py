@@ -15,6 +15,8 @@ from bridge.displays.cab_line import state_line
 from bridge.errors import UserError
 from bridge.simulation.engine import Engine
 from bridge.views.captions import captions, penalty_text
+lazy from bridge.views.pictures import picture_format
+lazy from bridge.views.run_curve import RunCurve
 
 COLUMNS = "time_s,position_m,speed_kmh,power,brake,pressure,limit_kmh,reverser,conditions"
 GAME_COLUMNS = (
@@ -64,9 +66,6 @@ def report(cab: Cab, engine: Engine, ticks: Iterable[None], arguments: Namespace
     """`ticks` steps the cab, and yields after each tick."""
     curve, write = None, sys.stdout.write
     if arguments.plot:
-        from bridge.views.pictures import picture_format
-        from bridge.views.run_curve import RunCurve
-
         picture_format(arguments.plot)
         curve = RunCurve(engine)
     as_frames, as_rows = arguments.frames, not (arguments.summary or arguments.frames)

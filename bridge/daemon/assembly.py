@@ -29,6 +29,9 @@ from bridge.loop import Loop
 from bridge.recording.writer import Recorder
 from bridge.simulation.engine import Engine, Scenario
 from bridge.views.captions import totals_text
+lazy from bridge.daemon.emulation_output import EmulationOutput
+lazy from bridge.daemon.game_output import GameOutput
+lazy from bridge.daemon.web_output import WebOutput
 
 log = logging.getLogger(__name__)
 
@@ -85,14 +88,9 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = ()) -> None
         with ExitStack() as stack:
             links = stack.enter_context(ExitStack())  # closed last, so that no emulated key reaches the shell
             keys_are_emulated, recorder = False, None
-            # These two are imported only when asked for, to keep a plain start quick and small.
             if config.web is not None:
-                from bridge.daemon.web_output import WebOutput
-
                 outputs.append(stack.enter_context(closing(WebOutput(str(config.web)))))
             if config.emulate or config.gadget:
-                from bridge.daemon.emulation_output import EmulationOutput
-
                 emulation = stack.enter_context(closing(EmulationOutput(config, cab)))
                 outputs.append(emulation)
                 keys_are_emulated = emulation.types_keys
@@ -107,8 +105,6 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = ()) -> None
             if has_screen():
                 outputs.append(stack.enter_context(closing(TerminalOutput(connections, logbook))))
             if isinstance(source.train, GameTrain):  # first to hear of a move, and first to be closed
-                from bridge.daemon.game_output import GameOutput
-
                 game = GameOutput(source.train, source.endpoint, cab, loop, recorder)
                 outputs.insert(0, stack.enter_context(closing(game)))
             gc.freeze()  # so that no collection walks a long route in the middle of a tick

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import tomli_w
+import tomlkit
 from msgspec import to_builtins
 from msgspec.structs import replace
 
@@ -122,7 +122,7 @@ def _save(game: str, train_map: TrainMap) -> Path:
     own = (path for path, each in load_maps(game).items() if each.train == train_map.train)
     spare = (maps_folder(game) / f"{stem}{f'-{n}' * (n > 1)}.toml" for n in count(1))
     path = next(own, None) or next(each for each in spare if not each.exists())
-    write_atomically(path, tomli_w.dumps({"format": FORMAT_VERSION, **to_builtins(train_map)}).encode())
+    write_atomically(path, tomlkit.dumps({"format": FORMAT_VERSION, **to_builtins(train_map)}).encode())
     return path
 
 

@@ -24,6 +24,7 @@ from bridge.links.sockets import DatagramLink, GameLink, Peer, StreamLink, expla
 from bridge.loop import Loop
 from bridge.recording.writer import Recorder
 from bridge.units import TICKS_PER_S
+lazy from bridge.links.http import HttpLink
 
 RETRY_S = 1.0
 FLOOD_REST_S = 3.0
@@ -51,8 +52,6 @@ def _open_links(setup: GameSetup, endpoint: Endpoint) -> list[GameLink]:
         return [DatagramLink(peer, endpoint.reply_port)]
     if transport == "stream":
         return [StreamLink(peer)]
-    from bridge.links.http import HttpLink
-
     key = endpoint.key_file and _read_key(endpoint.key_file)
     return [HttpLink(peer, setup.host, key), HttpLink(peer, setup.host, key)]
 

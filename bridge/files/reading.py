@@ -3,12 +3,10 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from bridge.errors import UserError, quoted
 from bridge.files.validation import validate
-
-T = TypeVar("T")
 
 FORMAT_VERSION = 1
 MEGABYTE = 1_000_000
@@ -81,5 +79,5 @@ def laid_over(base: dict[str, Any], tables: dict[str, Any], merged: tuple[str, .
     return base | tables | joined
 
 
-def load_toml(path: Path, shape: type[T], max_bytes: int = MEGABYTE) -> T:
+def load_toml[T](path: Path, shape: type[T], max_bytes: int = MEGABYTE) -> T:
     return validate(read_toml(path, max_bytes), shape, path)

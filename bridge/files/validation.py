@@ -1,12 +1,12 @@
 """Checks a file's tables against their shape."""
 
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 
 from bridge.errors import UserError
-
-T = TypeVar("T")
+lazy from bridge.files.parts import Mistake, checked
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -16,12 +16,9 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     """
 
 
-def validate(tables: dict[str, Any], shape: type[T], source: object) -> T:
-    try:
+def validate[T](tables: dict[str, Any], shape: type[T], source: object) -> T:
+    with suppress(msgspec.ValidationError):  # a correct metric file needs no more than this
         return msgspec.convert(tables, shape)
-    except msgspec.ValidationError:
-        from bridge.files.parts import Mistake, checked  # a correct metric file never needs it
-
     try:
         return msgspec.convert(checked(tables, shape), shape)
     except Mistake as mistake:

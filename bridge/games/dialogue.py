@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from math import ceil, inf
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -13,8 +13,6 @@ from bridge.games.setup import Endpoint, GameSettings, GameSetup
 from bridge.games.train_map import TrainMap
 from bridge.handles import Demand, Notches
 from bridge.units import TICK_S
-
-Settings = TypeVar("Settings", bound=GameSettings)
 
 LARGEST_READING = 1e8
 
@@ -61,7 +59,7 @@ class Telemetry(Struct, frozen=True, kw_only=True):
     needles_kpa: Mapping[str, float] = {}  # pressure needles whose meaning differs by train, likewise
 
 
-class Dialogue(Generic[Settings]):
+class Dialogue[Settings: GameSettings]:
     """One conversation with one game, made anew for each connection. It touches no socket and no clock.
 
     A recording holds only what the game sent. So what `hear` returns must not depend on `ask` or `command`.

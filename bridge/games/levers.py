@@ -21,7 +21,7 @@ class SentLevers:
         self._retry = Pace(RETRY_S)
 
     @classmethod
-    def of_map(cls, train_map: TrainMap | None) -> "SentLevers":
+    def of_map(cls, train_map: TrainMap | None) -> SentLevers:
         """Without a map that can drive, nothing is ever due."""
         return cls(train_map.notches, train_map.targets) if train_map else cls(None, lambda demand: {})
 

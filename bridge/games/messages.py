@@ -1,12 +1,10 @@
 """JSON from a game, within limits; and HTTP as the single messages that `links/http.py` carries."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import DecodeError, json
 
 from bridge.game_state import Cause, GameError
-
-T = TypeVar("T")
 
 MAX_MESSAGE_BYTES = 256_000
 MAX_DATAGRAM_BYTES = 16_000
@@ -36,7 +34,7 @@ def _is_too_deep(text: bytes) -> bool:
     return b"[]" in brackets
 
 
-def parse_json(text: bytes, decoder: json.Decoder[T]) -> T:
+def parse_json[T](text: bytes, decoder: json.Decoder[T]) -> T:
     if _is_too_deep(text):
         raise too_deep()
     try:
@@ -63,7 +61,7 @@ class HttpReply(NamedTuple):
         return f"{self.status} {self.method} {self.target}\n".encode() + self.body
 
     @classmethod
-    def unpack(cls, message: bytes) -> "HttpReply":
+    def unpack(cls, message: bytes) -> HttpReply:
         head, _, body = message.partition(b"\n")
         try:
             status, method, target = head.decode().split(" ")

@@ -33,9 +33,9 @@ def integer(data: bytes | None) -> int | None:
 class ZusiNode(NamedTuple):
     id: int
     attributes: dict[int, bytes]
-    children: list["ZusiNode"]
+    children: list[ZusiNode]
 
-    def each(self, child_id: int) -> list["ZusiNode"]:
+    def each(self, child_id: int) -> list[ZusiNode]:
         return [child for child in self.children if child.id == child_id]
 
 

@@ -59,7 +59,7 @@ class HttpLink:
             self._unsent = self._unsent[stream.send(self._unsent) :]
         except BlockingIOError:  # it is still connecting
             pass
-        except (ConnectionResetError, BrokenPipeError):
+        except ConnectionResetError, BrokenPipeError:
             self._on_closed()
             return
         self._epoll.modify(stream, select.EPOLLIN | select.EPOLLOUT * bool(self._unsent))

@@ -11,6 +11,7 @@ import pyudev
 from bridge.controllers.matching import Node
 from bridge.errors import UserError
 from bridge.links.discovery import udev
+lazy from bridge.links.usb import load_libusb
 
 _PROC = Path("/proc")
 
@@ -66,8 +67,6 @@ def check_access(node: Node) -> None:
     if not os.access(node.path, os.R_OK if node.link == "evdev" else os.R_OK | os.W_OK):
         raise OSError(errno.EACCES if Path(node.path).exists() else errno.ENOENT, "")
     if node.link == "usb":
-        from bridge.links.usb import load_libusb
-
         load_libusb()
 
 

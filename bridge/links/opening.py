@@ -7,6 +7,11 @@ from typing import NamedTuple
 from bridge.controllers.profile import LinkKind
 from bridge.links.link import Link
 from bridge.links.pump import Pump
+lazy from bridge.links.events import EventDevice
+lazy from bridge.links.hid import HidDevice
+lazy from bridge.links.serial_port import SerialPort
+lazy from bridge.links.terminal import TerminalKeys
+lazy from bridge.links.usb import UsbDevice
 
 
 class Opened(NamedTuple):
@@ -17,28 +22,18 @@ class Opened(NamedTuple):
 
 def open_link(kind: LinkKind, path: str, baud: int, is_keyboard: bool = False) -> Opened:
     if kind == "serial":
-        from bridge.links.serial_port import SerialPort
-
         return Opened(SerialPort(path, baud))
     if kind == "hid":
-        from bridge.links.hid import HidDevice
-
         return Opened(Pump(HidDevice(path)))
     if kind == "usb":
-        from bridge.links.usb import UsbDevice
-
         return Opened(Pump(UsbDevice(path)))
     if kind == "evdev":
-        from bridge.links.events import EventDevice
-
         device = EventDevice(path, is_keyboard)
         return (
             Opened(device, [device.snapshot()])
             if device.has_spoken
             else Opened(device, remembered=device.remembered())
         )
-    from bridge.links.terminal import TerminalKeys
-
     return Opened(TerminalKeys())
 
 

@@ -3,6 +3,9 @@
 from typing import Protocol
 
 from bridge.emulation.emulator import Shape
+lazy from bridge.links.gadget import Gadget
+lazy from bridge.links.uhid import UhidDevice
+lazy from bridge.links.uinput import UinputDevice
 
 
 class Outlet(Protocol):
@@ -15,13 +18,7 @@ class Outlet(Protocol):
 
 def open_outlet(shape: Shape, first_report: bytes, *, gadget: bool) -> Outlet:
     if gadget:
-        from bridge.links.gadget import Gadget
-
         return Gadget(shape, first_report)
     if shape.unmapped:
-        from bridge.links.uinput import UinputDevice
-
         return UinputDevice(shape, first_report)
-    from bridge.links.uhid import UhidDevice
-
     return UhidDevice(shape)

@@ -39,7 +39,7 @@ def resolve(host: str, port: int) -> Peer:
     """It may block. IPv4 comes first, since that is all that most games listen on."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-    except (socket.gaierror, UnicodeError):
+    except socket.gaierror, UnicodeError:
         raise GameError(Cause.UNKNOWN_HOST) from None
     family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
     return Peer(family, address)
@@ -104,7 +104,7 @@ class DatagramLink:
             if reply_port:
                 self._in = socket.socket(peer.family, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK)
                 self._listen(reply_port)
-        except (OSError, GameError):
+        except OSError, GameError:
             self.close()
             raise
 

@@ -5,7 +5,12 @@ import termios
 import tty
 from contextlib import suppress
 
+lazy from msgspec import json
+lazy from rich.console import Console
+
 from bridge.views.feed import Feed, leave_signals_to_the_daemon
+lazy from bridge.views.cab import draw_cab
+lazy from bridge.views.screen import Screen
 
 
 def _restore_line_editing() -> None:
@@ -21,12 +26,6 @@ def _restore_line_editing() -> None:
 
 def main() -> None:
     leave_signals_to_the_daemon()  # before the slow imports
-    from msgspec import json
-    from rich.console import Console
-
-    from bridge.views.cab import draw_cab
-    from bridge.views.screen import Screen
-
     feed, console = Feed(int(sys.argv[1])), Console(markup=False, emoji=False, highlight=False)
     with suppress(OSError), console.screen() as screen:
         while (messages := feed.read()) is not None:

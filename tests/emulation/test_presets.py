@@ -34,7 +34,7 @@ def test_the_joystick_suits_both_openbve_and_pcsx2():
                 power,
                 brake,
             )
-            assert tuple(map(games.pcsx2_notch, (axes[X], axes[Y]), games.PCSX2_TYPE_2)) == (
+            assert tuple(map(games.pcsx2_notch, (axes[X], axes[Y]), games.PCSX2_TYPE_2, strict=True)) == (
                 power,
                 brake,
             )

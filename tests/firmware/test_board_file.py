@@ -9,7 +9,7 @@ from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
-import tomli_w
+import tomlkit
 from markdown_it import MarkdownIt
 
 from bridge.boards.board_file import read_board_file
@@ -56,7 +56,7 @@ def cam(handle, codes):
 @pytest.fixture
 def read(tmp_path):
     def read_parts(board, parts):
-        (tmp_path / "desk.toml").write_text(tomli_w.dumps({"format": 1, "board": board, "parts": parts}))
+        (tmp_path / "desk.toml").write_text(tomlkit.dumps({"format": 1, "board": board, "parts": parts}))
         return read_board_file(tmp_path / "desk.toml")
 
     return read_parts

@@ -59,7 +59,11 @@ def test_the_joystick_gives_openbve_and_pcsx2_each_notch_and_then_the_brake(plug
     def shows(power, brake):
         x, y = game.axes[ABS_X], game.axes[ABS_Y]
         in_openbve = games.openbve_notch(x, 5), games.openbve_notch(y, 9)
-        return in_openbve == tuple(map(games.pcsx2_notch, (x, y), games.PCSX2_TYPE_2)) == (power, brake)
+        return (
+            in_openbve
+            == tuple(map(games.pcsx2_notch, (x, y), games.PCSX2_TYPE_2, strict=True))
+            == (power, brake)
+        )
 
     wait_for(lambda: shows(0, 8), "full service")
     assert game.axes[ABS_Z] == 255

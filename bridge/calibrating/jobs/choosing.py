@@ -1,7 +1,6 @@
 """Which lever to calibrate, and which places to visit: from the options, the model, or the user's answers."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from bridge.calibrating.jobs.job import Job, Kind
 from bridge.calibrating.levers import LeverTask
@@ -19,8 +18,6 @@ from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import MAX_NOTCHES, Profile
 from bridge.errors import UserError, say
 from bridge.handles import USUAL_NOTCHES
-
-T = TypeVar("T")
 
 _KINDS: dict[Kind, str] = {
     "smooth": "smooth: it stays wherever you put it",
@@ -72,11 +69,11 @@ def with_answers(job: Job, shipped: Profile, role: Role) -> Job:
     return job._replace(positions=every_notch(role, power, brake))
 
 
-def _ask(question: str, answers: Mapping[str, T]) -> T:
+def _ask[T](question: str, answers: Mapping[str, T]) -> T:
     while True:
         try:
             answer = input(question).strip().lower()
-        except (EOFError, UnicodeDecodeError):
+        except EOFError, UnicodeDecodeError:
             raise UserError("The question was not answered.") from None
         if answer in answers:
             return answers[answer]

@@ -16,6 +16,8 @@ from bridge.controllers.catalogue import Catalogue
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Profile
 from bridge.errors import UserError, say
+lazy from bridge.calibrating.plot import draw_calibration
+lazy from bridge.views.pictures import save_picture
 
 
 def _roles(profile: Profile, only: Role | None) -> list[Role]:
@@ -37,9 +39,6 @@ def show(store: Store, only: Role | None) -> None:
 
 
 def plot(store: Store, only: Role | None, path: Path) -> None:
-    from bridge.calibrating.plot import draw_calibration
-    from bridge.views.pictures import save_picture
-
     profile = store.current()
     if not (roles := _roles(profile, only)):
         raise UserError(f"{profile.model} has no analog {lever_name(only) if only else 'lever'} to plot.")

@@ -14,6 +14,7 @@ from bridge.simulation.physics.track import Track
 from bridge.simulation.railway.journey import Journey
 from bridge.simulation.railway.signalling import Signalling
 from bridge.simulation.railway.timetable import Timetable
+lazy from bridge.simulation.driving.engineer import Engineer  # it needs numpy
 
 
 class Driver(Protocol):
@@ -54,8 +55,6 @@ class Crew:
             if autodrive:
                 self.driver = Autodrive(model, planner, signalling, journey)
         elif autodrive:
-            from bridge.simulation.driving.engineer import Engineer  # only this one needs numpy
-
             self.driver = Engineer(model, signalling, journey)
 
     def pacing(self, clock_s: float) -> Pacing | None:

@@ -94,7 +94,7 @@ class Plan:
         return self.stops and position_m >= self._edges_m[self._stopping_from]
 
     def bounds_kmhs(
-        self, handle: Handle, clock_s: float, following: "Plan | None" = None
+        self, handle: Handle, clock_s: float, following: Plan | None = None
     ) -> tuple[float, float]:
         """The least and the most acceleration. Between them, the handle can stay where it is."""
         speed_kmh, times_s = self._model.speed_kmh, self.profile.times_s
@@ -132,7 +132,7 @@ class Plan:
                     least = -inf  # no release just before the brake is needed
         return least, most
 
-    def _soon(self, first: int, into: float, until_s: float) -> Iterator[tuple["Plan", int, float]]:
+    def _soon(self, first: int, into: float, until_s: float) -> Iterator[tuple[Plan, int, float]]:
         """The cells from this one until a time, each with how far into it the train is: less than zero."""
         for cell in range(first, len(self._cells)):
             yield self, cell, into

@@ -1,16 +1,14 @@
 """Long calculations, written as generators that pause often, so that a tick can do a small part of one."""
 
 from collections.abc import Callable, Generator
-from typing import TypeVar
 
-T = TypeVar("T")
-Work = Generator[None, None, T]
+type Work[T] = Generator[None, None, T]
 
 CELLS_AT_A_TIME = 48
 MOST_TRIALS = 14
 
 
-def finished(work: Work[T]) -> T:
+def finished[T](work: Work[T]) -> T:
     """Does all of it now."""
     try:
         while True:

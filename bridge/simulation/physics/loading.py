@@ -15,6 +15,7 @@ from bridge.simulation.physics.electric.train import ElectricTrain
 from bridge.simulation.physics.freight.train import FreightTrain
 from bridge.simulation.physics.model import Start, TrainModel
 from bridge.simulation.physics.track import Track
+lazy from bridge.simulation.physics.freight.model import FreightModel  # it needs numpy
 
 AnyTrain = ElectricTrain | AdvtrainsTrain | FreightTrain
 
@@ -52,6 +53,4 @@ def build_model(train: AnyTrain, track: Track, start: Start) -> TrainModel:
         return ElectricModel(train, track, start)
     if isinstance(train, AdvtrainsTrain):
         return AdvtrainsModel(train, start)
-    from bridge.simulation.physics.freight.model import FreightModel  # only this one needs numpy
-
     return FreightModel(train, track, start)

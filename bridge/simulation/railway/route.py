@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import time
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from msgspec import Meta, field
 from msgspec.structs import replace
@@ -38,10 +38,7 @@ class Span(Table, frozen=True, kw_only=True):
         return self.from_km * 1000, self.to_km * 1000
 
 
-S = TypeVar("S", bound=Span)
-
-
-def stretches(spans: Iterable[S], value: Callable[[S], float]) -> list[Stretch]:
+def stretches[S: Span](spans: Iterable[S], value: Callable[[S], float]) -> list[Stretch]:
     return sorted(Stretch(*span.span_m, value(span)) for span in spans)
 
 

@@ -73,7 +73,7 @@ class Signals:
         self.next_is_red = red == following
         return before is not None and any(self._aspect_kmh(n) == 0 for n in range(before, following))
 
-    def foreseen(self, position_m: float, in_s: float) -> "Signals":
+    def foreseen(self, position_m: float, in_s: float) -> Signals:
         """The signals as a train at this position would find them, this much later."""
         later = copy(self)
         later._next = None

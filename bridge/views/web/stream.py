@@ -41,7 +41,7 @@ class Stream:
         try:
             await socket.prepare(request)
             await self._converse(socket)
-        except* (ConnectionError, TimeoutError):
+        except* ConnectionError, TimeoutError:
             if request.transport:
                 request.transport.abort()  # closing would wait for the viewer to read
         finally:
