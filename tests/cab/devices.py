@@ -1,17 +1,23 @@
 """One controller of each kind, as the bytes that it sends, for the test of all the safety rules.
 
 Power is 1, 0 or -1 (dynamic brake), and a brake is a notch of eight, or 9 for emergency.
+An air-brake valve has its own places. `down` is the functions of the buttons that are held down.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bridge.controllers.profile import Profile, Words
-from tests.controllers.published import REPORTS, TAITO_BRAKE, TAITO_POWER
+from tests.bench import profile
+from tests.controllers.published import REPORTS, TAITO_BRAKE, TAITO_POWER, ready_profile
 from tests.rig import sealed
 
 BRAKES = (0, 1, 8, 9)
+RELEASE, LAP, APPLY = 0, 4, 5
 BROKEN = "broken"
+BUTTONS = ("acknowledge", "pause", "emergency")
 
 
 class Kind(NamedTuple):
@@ -20,6 +26,12 @@ class Kind(NamedTuple):
     report: Callable[..., bytes]  # given those levers by name
     one_handle: bool = False
     has_dynamic: bool = False
+    has_buttons: bool = False  # every report has the state of all `BUTTONS`
+    brakes: tuple[int, ...] = (0, 0, 0, *BRAKES)  # to choose from
+
+
+def _bits(down, **bit_of):
+    return sum(1 << bit_of[function] for function in down)
 
 
 def _dgoc(power=None, brake=None):
@@ -40,10 +52,11 @@ def _bids(power=None, brake=None, reverser=None):
     return f"{line}\n".encode()
 
 
-def _levers(power=None, brake=None):
+def _levers(power=None, brake=None, down=()):
     """A board leaves a lever's field empty once it is gone."""
     brake_field = {0: 0, 1: 200, 8: 800, 9: 1000, None: "", BROKEN: ""}[brake]
-    return sealed(f"L,{'' if power is None else 1000 * power},{brake_field},,0")
+    buttons = _bits(down, acknowledge=2, pause=3, emergency=4)
+    return sealed(f"L,{'' if power is None else 1000 * power},{brake_field},,{buttons:X}")
 
 
 def _numbers(power, brake):
@@ -52,13 +65,18 @@ def _numbers(power, brake):
     return b"\nLevers %d %d 7\r\n" % (4000 * power, brake_number)
 
 
-def _raildriver(power, brake, reverser):
+def _raildriver(power, brake, reverser, down=()):
     codes = (
         {1: 67, 0: 115, -1: 221}[reverser],
         {1: 226, 0: 176, -1: 59}[power],
         {0: 204, 1: 189, 8: 84, 9: 66}[brake],
     )
-    return bytes([*codes, *bytes(11)])
+    buttons = _bits(down, pause=1, emergency=36, acknowledge=38)
+    return bytes([*codes, *bytes(4)]) + buttons.to_bytes(7, "little")
+
+
+def _valve(power, brake):
+    return bytes([{RELEASE: 35, LAP: 120, APPLY: 150, 9: 215}[brake], 0xF0 * power, 0xFF, 8, 0, 0, 0, 0])
 
 
 def _kato(power, brake, reverser):
@@ -76,12 +94,13 @@ LEVERED = {
     "dgoc": Kind("dgoc-44u", (("power", "brake"), ("power",), ("brake",)), _dgoc),
     "master": Kind("master-controller", (("power", "brake"), ("reverser",)), _master_controller, True),
     "bids": Kind("bids", (("power",), ("brake",), ("reverser",)), _bids, has_dynamic=True),
-    "levers": Kind("levers", (("power", "brake"),), _levers),
-    "brake board": Kind("levers", (("brake",),), _levers),
-    "power board": Kind("levers", (("power",),), _levers),
+    "levers": Kind("levers", (("power", "brake"),), _levers, has_buttons=True),
+    "brake board": Kind("levers", (("brake",),), _levers, has_buttons=True),
+    "power board": Kind("levers", (("power",),), _levers, has_buttons=True),
     "numbers": Kind("numbers", (("power", "brake"),), _numbers),
-    "raildriver": Kind("raildriver", ALL_THREE, _raildriver, has_dynamic=True),
+    "raildriver": Kind("raildriver", ALL_THREE, _raildriver, has_dynamic=True, has_buttons=True),
     "kato": Kind("kato-ec1", ALL_THREE, _kato, True),
+    "valve": Kind("tcpp-20014", (("power", "brake"),), _valve, brakes=(RELEASE, RELEASE, LAP, APPLY, 9)),
 }
 _STEPS = ("power_up", "power_down", "power_off", "brake_up", "brake_down", "reverser_back", "emergency")
 # A home-made board that prints a word for each step.
@@ -107,4 +126,23 @@ STEPPED = {
         )
     },
 }
-ACKNOWLEDGE = {"keyboard": [b" "], "master": [b"TSX99\rTSX00\r"], "bids": [b"TRKP4\nTRKR4\n"]}
+# The reports that press a button and let it go, where a report tells only of what has changed.
+TAPS = {
+    "keyboard": {"acknowledge": [b" "], "pause": [b"p"]},
+    "master": {"acknowledge": [b"TSX99\rTSX00\r"], "pause": [b"TSK99\rTSK00\r"]},
+    "bids": {"acknowledge": [b"TRKP4\nTRKR4\n"]},
+    "gamepad": {"acknowledge": [b"key314", b""], "pause": [b"key315", b""]},
+}
+
+
+def _profile(name, kind):
+    shipped = ready_profile(kind.model)
+    stop_button = {"BUTTON4": "emergency"} if kind.model == "levers" else {}
+    return replace(shipped, valve=name == "valve", functions=shipped.functions | stop_button)
+
+
+PROFILES = {name: _profile(name, kind) for name, kind in LEVERED.items()} | {
+    "keyboard": profile("keyboard"),
+    "gamepad": profile("gamepad"),
+    "encoder": ENCODER,
+}
