@@ -3,7 +3,7 @@
 import pytest
 
 from bridge.frame import Fault, Lamp
-from tests.bench import Bench
+from tests.bench import Bench, engine
 from tests.controllers.published import REPORTS
 from tests.rig import sealed
 
@@ -163,3 +163,75 @@ def test_under_autodrive_the_first_key_does_not_brake():
     bench.run(5)
     keys(b"z")
     assert bench.run(1).brake == 0
+
+
+@pytest.mark.parametrize(("model", "first_notch"), [("zuiki-mascon", ZUIKI[1, 0]), ("keyboard", b"mz")])
+def test_the_first_power_notch_is_not_off(model, first_notch):
+    bench = Bench()
+    bench.plug(model)(first_notch)
+    bench.start(engine())
+    bench.plug("bids")(b"TRB0\n")
+    assert (bench.tick().power, bench.frame().brake) == (0, 8)
+
+
+def test_a_loss_is_a_fault_that_keeps_the_reverser_and_forgets_the_power():
+    bench = Bench()
+    bench.plug("master-controller")(b"TSA50\rTSG00\rTSA95\r")
+    assert bench.desk.fault is Fault.NONE
+    bench.desk.disconnect("master-controller", "unplugged")
+    [controller] = bench.tick().controllers
+    assert (bench.demand[:3], bench.conditions, controller.power) == ((0, 9, -1), 0x201, 0)
+
+
+def test_a_board_that_fell_silent_says_so_until_it_speaks_again():
+    bench = Bench()
+    send = bench.plug("levers")
+    send(sealed("L,0,0,,0"))
+    bench.run(0.3)
+    assert "levers lost: silent for 250 ms" in bench.says.notice
+    send(sealed("L,0,0,,0"))
+    assert not bench.desk.absences
+
+
+def test_a_broken_wire_holds_the_train_until_the_lever_reads_well_with_power_off():
+    bench = Bench()
+    send = bench.plug("levers")
+    seen = []
+    for power, brake in ("=0", "=0"), ("=0", "!"), ("=0", "?"), ("=2", "!"), ("=2", "=3"), ("=0", "=3"):
+        send(sealed(f"M,{power},{brake},,0,5,8,0"))
+        seen.append(bench.run(0.1).brake)
+    assert (seen, bench.says.notice) == ([0, 9, 9, 9, 9, 3], "")
+
+
+@pytest.mark.parametrize(("power", "kept"), [(5, 0), (-3, -3)])
+def test_an_emergency_shorter_than_a_tick_cuts_power_and_keeps_the_dynamic_brake(power, kept):
+    bench = Bench("freight")
+    bench.plug("bids")(b"TRP0\nTRP%d\nTRB9\nTRB0\n" % power)
+    assert [bench.tick().power for _ in range(2)] == [kept, power]
+
+
+def test_a_reverser_that_some_units_lack_counts_only_once_it_has_left_neutral():
+    bench = Bench()
+    send = bench.plug("mtc-p5b7")
+    neutral, reverse = bytes([1, 0x09, 0, 0]), bytes([1, 0x49, 0, 0])
+    assert [send(report) or bench.tick().reverser for report in (neutral, reverse, neutral)] == [1, -1, 0]
+
+
+@pytest.mark.parametrize(("brake", "pressed"), [(8, []), (9, ["acknowledge"])])
+def test_a_move_into_emergency_acknowledges_and_one_to_full_service_does_not(brake, pressed):
+    by_hand, by_script = Bench(), Bench().hold(0, brake)
+    by_hand.plug("bids")(b"TRB0\nTRB%d\n" % brake)
+    for bench in by_hand, by_script:
+        assert (bench.tick().brake, bench.pressed) == (brake, pressed)
+
+
+def test_after_ats_there_is_no_traction_until_power_has_been_off():
+    bench = Bench(route={"signals": [{"km": 0.001, "red": True}]})
+    send = bench.plug("bids")
+    send(b"TRB0\nTRP0\nTRP5\n")
+    bench.until(lambda: bench.demand.ats_emergency and not bench.model.speed_kmh)
+    assert bench.desk.settled_demand(bench.notches)[:2] == (0, 8)
+    send(b"TRKP4\n")
+    assert (bench.run(0.1).power, bench.frame().brake) == (0, 8)
+    send(b"TRP0\nTRP5\n")
+    assert bench.tick().power == 5

@@ -153,7 +153,11 @@ class Bystander:
         places["reverser"] = rng.choice([1, 1, 1, 0, -1])
         places = {lever: places[lever] for lever in rng.choice(kind.groups)}
         # An analog lever passes through the notches between, so one moves at a time.
-        if kind.model in ("levers", "numbers", "raildriver", "tcpp-20014") and known.fresh and not known.broken:
+        if (
+            kind.model in ("levers", "numbers", "raildriver", "tcpp-20014")
+            and known.fresh
+            and not known.broken
+        ):
             lever = rng.choice(list(places))
             places = {each: known.at[each] for each in places} | {lever: places[lever]}
         self.report(known, places)

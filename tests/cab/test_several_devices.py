@@ -242,3 +242,85 @@ def test_an_analog_lever_reaches_every_notch_of_the_new_train():
     bench.start(engine("shinkansen"))
     notches = [send(sealed(f"L,{raw},0,,0")) or bench.run(0.05).power for raw in range(0, 1024, 16)]
     assert sorted(set(notches)) == list(range(14))
+
+
+@pytest.mark.parametrize(
+    ("model", "off", "emergency"),
+    [("joystick", b"axis1=127.5", b"axis1=0"), ("kato-ec1", KATO[0, 0], KATO[0, 9])],
+)
+@pytest.mark.parametrize("is_first_report", [False, True])
+def test_a_move_that_has_yet_to_settle_is_not_lost_to_a_new_train(model, off, emergency, is_first_report):
+    """These report only changes, so nothing would ever repeat it."""
+    bench = Bench()
+    send = bench.plug(model)
+    if not is_first_report:
+        send(off)
+        bench.run(0.1)
+    send(emergency)
+    bench.start(engine("freight"))
+    assert bench.run(0.1).brake == 9
+
+
+def test_reversers_that_disagree_are_neutral():
+    bench = Bench()
+    bench.plug("master-controller")(b"TSA50\rTSG99\rTSA95\r")
+    other = bench.plug("bids")
+    other(b"TRRR\n")
+    assert (bench.run(1).reverser, bench.model.speed_kmh, bench.desk.handles().reverser) == (0, 0, 0)
+    other(b"TRRF\n")
+    assert bench.tick().reverser == 1
+
+
+def test_a_keyboard_s_power_does_not_give_way_to_a_button_or_a_reverser():
+    bench = Bench()
+    mascon = bench.plug("master-controller")
+    mascon(b"TSA50\r")
+    typed(bench, bench.plug("keyboard"), "zzz")
+    mascon(b"TSY99\rTSG99\r")
+    assert bench.tick().power == 3
+
+
+def test_a_keyboard_s_first_key_starts_from_off_and_full_service():
+    bench = Bench()
+    bench.plug("keyboard")(b"v")
+    assert bench.desk.handles() == Handles(0, 8, 0)
+
+
+def test_a_replugged_keyboard_steps_on_from_its_own_brake():
+    bench = Bench()
+    typed(bench, bench.plug("keyboard"), "m..")
+    assert typed(bench, replug(bench, "keyboard"), ".").brake == 3
+
+
+def test_a_keyboard_acknowledges_by_moving_into_emergency_and_not_by_staying_there():
+    bench = Bench()
+    keys = bench.plug("keyboard")
+    acknowledged = [
+        keys(key) or (bench.tick() and "acknowledge" in bench.pressed) for key in (b"m", b"/", b"h")
+    ]
+    assert acknowledged == [False, True, False]
+
+
+def test_a_replugged_board_must_report_its_power_again():
+    bench = Bench()
+    bench.plug("bids")(b"TRP0\nTRB0\n")
+    board = replug(bench, "bids")
+    assert not bench.desk.absences
+    board(b"TRB0\n")
+    assert bench.says.notice == "Emergency brake: bids has yet to report its power handle. Move it"
+
+
+def test_a_controller_that_is_connected_afresh_must_be_seen_at_off_again():
+    bench = Bench()
+    bench.plug("zuiki-mascon")(ZUIKI[0, 0])
+    bench.desk.feed("zuiki-mascon", ZUIKI[5, 0], 0)
+    bench.plug("zuiki-mascon")
+    assert (bench.tick().power, bench.frame().brake) == (0, 8)
+
+
+@pytest.mark.parametrize(("reading", "brake"), [(127.5, None), (104, 1), (14, 7), (0, 8)])
+def test_only_a_remembered_brake_that_is_applied_is_taken_and_in_the_train_s_notches(reading, brake):
+    bench = Bench("express")  # B7 is full service
+    bench.plug("joystick")
+    bench.desk.recall("joystick", f"axis1={reading}".encode())
+    assert bench.desk.handles() == Handles(brake=brake)

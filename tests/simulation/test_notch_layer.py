@@ -2,10 +2,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.handles import Demand, Notches, rescale_brake, rescale_power
+from bridge.handles import REVERSE, Demand, Notches, rescale_brake, rescale_power
 from bridge.simulation.notch_layer import NotchLayer, train_moves
 
 NOTCHES = Notches(5, 8)
+
+
+def test_it_shows_full_service_at_first_and_then_passes_on_what_is_asked():
+    layer = NotchLayer(NOTCHES)
+    assert layer.displayed == Demand(0, 8)
+    assert layer.apply(Demand(5, 0), 0x001) == layer.displayed == Demand(5, 0)
+
+
+@pytest.mark.parametrize("conditions", [0x004, 0x200, 0x008, 0x400], ids=["ats", "fault", "atc", "doors"])
+def test_enforcement_cuts_power_and_keeps_the_dynamic_brake_and_the_reverser(conditions):
+    for asked, kept in (5, 0), (-3, -3):
+        demand = NotchLayer(NOTCHES).apply(Demand(asked, 0, REVERSE), conditions)
+        assert (demand.power, demand.reverser) == (kept, REVERSE)
 
 
 @pytest.mark.parametrize(("conditions", "fourfold"), [(0x004, True), (0x200, False), (0x30E, True)])
