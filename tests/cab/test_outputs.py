@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from bridge.cab.desk import Desk
 from bridge.controllers.profile import Words
+from bridge.frame import Lamp
 from bridge.handles import Demand, Notches
 from tests.bench import Bench, profile
 from tests.controllers.published import REPORTS
@@ -83,3 +84,11 @@ def test_a_game_has_a_driver_from_the_first_move_of_any_lever(first, second):
         True,
         True,
     ]
+
+
+def test_the_horn_sounds_for_as_long_as_any_controller_holds_its_button():
+    bench = Bench()
+    bench.plug("keyboard")
+    send = bench.plug("bids")
+    sounding = [send(line) or bool(bench.run(0.1).lamps & Lamp.HORN) for line in (b"TRKP0\n", b"TRKR0\n")]
+    assert sounding == [True, False]
