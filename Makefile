@@ -4,13 +4,24 @@ INSTALLED := .venv/.installed
 DEV_TOOLS := .venv/.dev-tools
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-all test-tools test-kernel lint bench
 
 demo: $(INSTALLED)
 	$(BIN)/cabbridge demo
 
+# Many tests wait on a real process's clock, so there are more workers than cores.
 test: $(DEV_TOOLS)
-	$(BIN)/pytest
+	$(BIN)/pytest -n 4 --dist worksteal --ignore tests/kernel -m 'not tools'
+
+# The kernel's guest takes one core, which leaves one for the rest.
+test-all: test
+	$(MAKE) --jobs 2 --keep-going --output-sync test-kernel test-tools
+
+test-tools: $(DEV_TOOLS)
+	$(BIN)/pytest --ignore tests/kernel -m tools
+
+test-kernel: $(DEV_TOOLS)
+	$(BIN)/pytest tests/kernel
 
 lint: $(DEV_TOOLS)
 	$(BIN)/ruff check .

@@ -16,6 +16,13 @@ def config_folder(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"avr_tools", "simulator", "browser"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.tools)
+
+
 def pytest_sessionfinish(session):
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and os.environ.get("CABBRIDGE_NO_SKIPS"):

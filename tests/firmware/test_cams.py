@@ -9,6 +9,8 @@ import pytest
 
 from tests.firmware.host_compiler import DRIVERS, LIBRARY, compile_native
 
+pytestmark = pytest.mark.tools
+
 TRIALS = int(os.environ.get("CABBRIDGE_FUZZ_CASES", "20000")) // 100
 BROKEN = -1
 CODES = {

@@ -12,6 +12,8 @@ from bridge.wire import unseal
 from tests.firmware.host_compiler import DRIVERS, LIBRARY, compile_native
 from tests.firmware.parts import state
 
+pytestmark = pytest.mark.tools
+
 EVERY_KIND = Path(__file__).with_name("every_kind.toml")
 
 

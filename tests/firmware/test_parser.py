@@ -16,6 +16,8 @@ from bridge.wire import LineSplitter, seal, unseal
 from tests.firmware.host_compiler import DRIVERS, LIBRARY, compile_native
 from tests.firmware.parts import glyph, state
 
+pytestmark = pytest.mark.tools
+
 FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", "20000"))
 FUZZ_BATCH = 20000
 FRAME = seal("S,17,623,90,75,0,3,45,412,-35,210,490,350,17,0,88,260,,")

@@ -9,7 +9,7 @@ import socket
 import struct
 import time
 from contextlib import contextmanager, suppress
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from urllib.parse import parse_qs, quote, unquote
 
 from pyzusi3 import messages
@@ -29,6 +29,7 @@ class StandIn:
     def __init__(self):
         self.stalled, self.errs, self.speed_kmh = False, b"", 72.0
         self.port, self.socket, self.clients, self.unsent = 0, None, {}, {}
+        self._sending = Lock()  # a test's own thread may speak while the server's is writing
         self.start()
 
     def __enter__(self):
@@ -72,7 +73,8 @@ class StandIn:
         """For a game that sends unasked."""
 
     def say(self, client, data):
-        self.unsent[client] = self.unsent.get(client, b"") + (self.errs or data)
+        with self._sending:
+            self.unsent[client] = self.unsent.get(client, b"") + (self.errs or data)
 
     def pump(self, wait_s=0):
         """True if there was anything to do."""
@@ -104,12 +106,15 @@ class StandIn:
 
     def _write(self):
         wrote = False
-        for client, data in list(self.unsent.items()):
-            with suppress(OSError):
-                self.unsent[client] = data = data[client.send(data[: self.piece_bytes or None]) :]
-                wrote = True
+        for client in list(self.unsent):
+            with self._sending:
+                data = self.unsent.pop(client)
+                with suppress(OSError):
+                    data = data[client.send(data[: self.piece_bytes or None]) :]
+                    wrote = True
+                if data:
+                    self.unsent[client] = data
             if not data:
-                del self.unsent[client]
                 self.sent_all(client)
         return wrote
 

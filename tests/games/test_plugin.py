@@ -21,6 +21,7 @@ def test_an_edited_copy_is_not_replaced_unasked(tmp_path):
     assert "listen = 127.0.0.1:47210" in copy.read_text()
 
 
+@pytest.mark.tools
 @pytest.mark.skipif(
     not shutil.which("mcs"), reason="apt install mono-mcs libmono-system-windows-forms4.0-cil"
 )

@@ -117,6 +117,7 @@ def test_a_presets_path_stays_one_word_of_the_units_command():
         gadget_drop_in("/python", "/a\nExecStartPre=+/bin/true")
 
 
+@pytest.mark.tools
 @pytest.mark.skipif(
     not shutil.which("systemd-analyze"), reason="systemd-analyze is missing: apt install systemd"
 )

@@ -19,7 +19,7 @@ from bridge.simulation.physics.model import Ground, PointMassModel, Start
 from bridge.simulation.physics.track import Stretch, Track, averaged_along
 from bridge.units import TICK_S
 
-PASSENGER_T = 100 * 0.0007  # the original counts in hundredths of a person
+PASSENGER_T = 100 * 0.0007  # Densha de GO! Final counts in hundredths of a person
 ATS_BRAKE_FACTOR = 4
 RELEASE_FACTOR = 1.5
 # Stand-ins for the gauges, from OpenBVE's defaults: the model's own pressure has no unit.
