@@ -212,7 +212,7 @@ def test_a_leonardos_analog_input_on_a_digital_pin_goes_by_its_analog_name(read)
 
 
 def test_every_name_of_a_template_can_be_shown_and_every_cab_function_switched(read):
-    assert set(READINGS) <= {*NUMBERS, *LAMPS}
+    assert set(READINGS) - {*NUMBERS, *LAMPS} == {"own_brake", "own_reverser"}  # a SELD Controller's
     for function in (*get_args(CabFunction), "emergency", "quit"):
         assert function in sketch_text(read("uno", {"a": switch(2, function)})).lower()
 
