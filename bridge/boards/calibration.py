@@ -85,7 +85,7 @@ def _ask[T](question: str, usual: str, parse: Callable[[str], T]) -> T:
 
 def _ask_count(kind: str, usual: int, fewest: int, most: int) -> int:
     def parse(answer: str) -> int:
-        if not (answer.isdecimal() and fewest <= int(answer[:9]) <= most):
+        if not (answer.isdecimal() and len(answer) < 9 and fewest <= int(answer) <= most):
             raise ValueError(f"Write a number from {fewest} to {most}.")
         return int(answer)
 
