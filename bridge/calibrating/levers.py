@@ -1,6 +1,6 @@
 """Calibrating one analog lever: which input it is, and its curve."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import cast
 
 from msgspec.structs import replace
@@ -48,13 +48,25 @@ class LeverTask:
         """A loose analog pin follows its neighbour, so the lever's usual input is preferred."""
         furthest = max(travels.values(), default=0)
         if furthest < MIN_TRAVEL:
-            raise UserError(
-                f"The {lever_name(self.role)} did not move: no input changed by more than its noise. "
-                "Move it from end to end, and check its wiring with `cabbridge monitor`."
-            )
+            raise UserError(self._why_nothing_moved(travels))
         if self.at is None or travels.get(self.at, 0) < furthest / 2:
             self.at = max(travels, key=travels.__getitem__)
         return self.at
+
+    def _why_nothing_moved(self, inputs: Container[Place]) -> str:
+        """For a cam switch, a lever board sends no reading. A combined handle is in the power field."""
+        name, levers = lever_name(self.role), self.profile.levers()
+        usual = levers.get(self.role) or levers.get("power")
+        if self.profile.protocol == "levers" and usual and usual.at not in inputs:
+            return (
+                f"The board sends no potentiometer reading for the {name}. If it is a cam switch, "
+                "run `cabbridge firmware calibrate FILE PART PORT` with its board file. "
+                "If not, see what the board sends with `cabbridge monitor`."
+            )
+        return (
+            f"The {name} did not move: no input changed by more than its noise. "
+            "Move it from end to end, and check its wiring with `cabbridge monitor`."
+        )
 
     def review(self, holds: list[list[Sample]]) -> str:
         if len(holds) == 1:

@@ -9,6 +9,7 @@ from bridge.calibrating.prompts import detents, usual_positions
 from bridge.errors import UserError
 from tests.bench import SHIPPED, profile
 from tests.calibrating.owner import BRAKE, BRAKE_LEVELS, ends_first, lever_line, noisy, rehearse
+from tests.rig import sealed
 
 
 def exact(place, tick):
@@ -128,6 +129,26 @@ def test_a_raildriver_s_three_levers_are_calibrated_one_by_one():
 def test_readings_that_will_not_do_are_refused_by_name(places, deviation, complaint):
     with pytest.raises(UserError, match=complaint):
         rehearse(noisy(deviation)).visit(*places)
+
+
+@pytest.mark.parametrize(
+    ("role", "positions", "line"),
+    [
+        ("power", "N,P1", "M,={},300,,0,4,0,0"),
+        ("brake", "B0,B1,EB", "M,0,={},,0,0,7,0"),
+        ("handle", "EB,B1,N,P1", "M,={},=0,,0,4,7,0"),
+        ("reverser", "R,N,F", "M,0,300,={},0,0,0,0"),
+    ],
+)
+def test_a_cam_switch_is_sent_to_the_command_that_learns_it(role, positions, line):
+    owner = rehearse(lambda notch, tick: sealed(line.format(notch)), role, detents(role, positions))
+    with pytest.raises(UserError, match="cam switch, run `cabbridge firmware calibrate"):
+        owner.visit(0, 1)
+
+
+def test_a_still_potentiometer_beside_a_cam_switch_is_not_taken_for_one():
+    with pytest.raises(UserError, match="The brake did not move"):
+        rehearse(lambda notch, tick: sealed(f"M,={notch},300,,0,4,0,0")).visit(0, 1)
 
 
 def test_calibrating_one_lever_never_changes_another():
