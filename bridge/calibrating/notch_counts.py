@@ -22,7 +22,10 @@ class CountTask:
         if not turns:
             raise UserError("The handle said nothing. Move it, and check the port with `cabbridge monitor`.")
         power, furthest = highest("P", turns) or 0, highest("B", turns) or 0
-        brake, emergency = (furthest, "EB") if "EB" in turns else (furthest - 1, f"B{furthest}")
+        if "EB" in turns:
+            brake, emergency = max(furthest, self._fewest_brake), "EB"
+        else:
+            brake, emergency = furthest - 1, f"B{furthest}"
         if power < self._fewest_power:
             raise UserError(f"The handle went no further than P{power}, which cannot be full power. {_SWEEP}")
         if brake < self._fewest_brake or max(turns, key=turns.__getitem__) != emergency:

@@ -67,6 +67,7 @@ def test_counts_in_the_config_file_are_known_and_stand():
         (sweep(4, 3, "TSA15"), "did not end in emergency"),
         ([*sweep(4, 8, "TSB20"), "TSB30"], "did not end in emergency"),
         ([word for word in sweep(4, 7, "TSB30") if word != "TSA25"], "did not report B3"),
+        (sweep(4, 2, "TSB20"), "did not report B3, B4, B5"),
     ],
 )
 def test_a_sweep_that_falls_short_is_refused(words, complaint):
