@@ -10,6 +10,9 @@ ABRUPT_KMHS2 = 40.0  # for a train whose levers act at once and whose passengers
 JOLT_KMHS = JERK_LIMIT_KMHS2 * JERK_SMOOTHING_S - 0.5
 MEND_IN_S = 3.0
 DECIDE_EVERY_S = 0.1
+# A notch of brake is held this long before it is eased, so that the handle does not flicker. That is cut
+# short where the notch would cost more speed than this, or more than this share of the speed.
+HOLD_S, HOLD_KMH, HOLD_SHARE = 0.25, 0.1, 0.05
 
 
 class Handle:
@@ -18,8 +21,10 @@ class Handle:
     def __init__(self, model: PointMassModel) -> None:
         self._model = model
         self.notch = 0
+        self._hold_s = 0.0  # until the brake may be eased
         self.coasting_kmhs = self.kmhs = self._felt_kmhs = 0.0
         self._speed_kmh, self._step_s = model.speed_kmh, DECIDE_EVERY_S
+        self.notch_kmhs = model.service_kmhs / model.info.notches.brake  # of one brake notch, on average
         building_kmhs2 = model.service_kmhs / (2 * model.brake_delay_s)
         self._jerk = min(SMOOTH_KMHS2 if model.judged_on_comfort else ABRUPT_KMHS2, 0.7 * building_kmhs2)
         # As long as it takes to go smoothly from full power to a hard brake.
@@ -29,6 +34,7 @@ class Handle:
 
     def look(self, after_s: float) -> None:
         model = self._model
+        self._hold_s -= after_s
         gained_kmhs = (model.speed_kmh - self._speed_kmh) / after_s
         self._felt_kmhs += (gained_kmhs - self._felt_kmhs) * (1 - exp(-after_s / JERK_SMOOTHING_S))
         self._speed_kmh, self._step_s = model.speed_kmh, min(after_s, DECIDE_EVERY_S)
@@ -64,7 +70,7 @@ class Handle:
         notches = self._model.info.notches
         if self.kmhs > most_kmhs:
             step, last = -1, 0 if self.notch > 0 else max(self.notch - 1, -notches.brake)
-        elif self.kmhs < least_kmhs:
+        elif self.kmhs < least_kmhs and self._hold_s <= 0:
             step, last = 1, self.notch + 1 if self.notch < 0 else notches.power if may_power else self.notch
         else:
             return
@@ -75,5 +81,7 @@ class Handle:
             if kmhs == self.kmhs and self.notch + step == last and -notches.brake < last < 0:
                 last += step  # past brake notches that all do the same
             self.notch, self.kmhs = self.notch + step, kmhs
+            if step < 0 and self.notch < 0 and self._model.judged_on_comfort:
+                self._hold_s = min(HOLD_S, min(HOLD_KMH, HOLD_SHARE * self._speed_kmh) / self.notch_kmhs)
             if kmhs <= most_kmhs if step < 0 else kmhs >= least_kmhs:
                 return

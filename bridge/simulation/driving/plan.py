@@ -26,7 +26,11 @@ RESERVE_BELOW = 0.8  # of full service: braking harder leaves too little in hand
 # An error is slow to mend while coasting, and there is no time to mend it when nearly due. Then the wander is
 # this share, and whatever more would move the arrival by this much.
 FINE_WANDER, FINE_WANDER_S, NEARLY_DUE_S = 0.008, 0.15, 40.0
-SAME_NOTCH_KMHS = 0.3
+# This soon before a coast, the speed may be above the plan's by only a share of the coast's own wander.
+BEFORE_COAST_S, BEFORE_COAST_SHARE = 10.0, 0.75
+# A brake this near to the plan's may be left alone. That is over a notch, so that the notches on both sides
+# count: with only one, the handle would chatter between them.
+NEAR_KMHS, NEAR_NOTCHES = 0.3, 1.1
 
 _BRAKING = (Phase.BRAKE, Phase.HOLD_BACK)
 
@@ -59,9 +63,13 @@ class Plan:
             for edge, phase in enumerate(phases, 1)
         )
         self._free_by_s = [0.0, *accumulate(free_s)]
-        # For each cell: the speed at which its braking ends, and when power is next planned.
+        # For each cell: the speed at which its braking ends, and when power and a coast are next planned.
         self._brakes_to_kmh, self._powers_at_s = speeds_kmh[1:], [inf] * len(times_s)
+        self._coasts_at_s = [inf] * len(times_s)
         for cell in reversed(range(len(phases))):
+            self._coasts_at_s[cell] = (
+                times_s[cell] if phases[cell] is Phase.COAST else self._coasts_at_s[cell + 1]
+            )
             if phases[cell + 1 : cell + 2] == [Phase.BRAKE]:
                 self._brakes_to_kmh[cell] = self._brakes_to_kmh[cell + 1]
             if phases[cell] not in _BRAKING:
@@ -166,23 +174,28 @@ class Plan:
 
         Where the plan has one place for the handle, a correction lasts exactly until the speed is back on it.
         """
+        fine_kmh = aim_kmh * (FINE_WANDER + FINE_WANDER_S / free_s)
+        # Any speed that is taken into a coast above the plan's would have to be braked off again.
+        coasts_soon = self._coasts_at_s[cell] < self.profile.times_s[cell] + BEFORE_COAST_S
+        most_above_kmh = (
+            min(fine_kmh * BEFORE_COAST_SHARE, MOST_WANDER_KMH) if coasts_soon else MOST_WANDER_KMH
+        )
         if phase is Phase.POWER:
-            return 0, MOST_WANDER_KMH
+            return 0, most_above_kmh
         if phase is Phase.BRAKE:
             to_kmh = self._brakes_to_kmh[cell]
             has_reserve = handle.coasting_kmhs - kmhs < RESERVE_BELOW * self._model.service_kmhs
             near_stop_kmh = min(NOTCH_KMH, LAST_WANDER * aim_kmh) if has_reserve else 0
             at_end_kmh = self.style.wander_kmh(to_kmh) / 2 if to_kmh else near_stop_kmh
             wander = max(aim_kmh - to_kmh, 0) * BRAKING_WANDER + at_end_kmh
-            return wander * (handle.kmhs > kmhs - SAME_NOTCH_KMHS), wander * (
-                handle.kmhs < kmhs + SAME_NOTCH_KMHS
-            )
+            near_kmhs = max(NEAR_KMHS, NEAR_NOTCHES * handle.notch_kmhs)
+            return wander * (handle.kmhs > kmhs - near_kmhs), wander * (handle.kmhs < kmhs + near_kmhs)
         wander = self.style.wander_kmh(aim_kmh)
         is_nearly_due = (
             self.due_s is not None and self.profile.seconds - self.profile.times_s[cell] < NEARLY_DUE_S
         )
         if phase is Phase.COAST or is_nearly_due:
-            wander = min(wander, aim_kmh * (FINE_WANDER + FINE_WANDER_S / free_s))
+            wander = min(wander, fine_kmh)
         if phase is Phase.COAST:
             return wander * (handle.notch >= 0), wander * (handle.notch <= 0)
-        return wander, wander
+        return wander, min(wander, most_above_kmh)

@@ -41,6 +41,7 @@ def styles(model: PointMassModel) -> list[Style]:
     return [
         Style(gentle, CALM_WANDER, PAUSE_S),
         Style(firm, CALM_WANDER / 2, PAUSE_S),
+        Style(hardest, CALM_WANDER / 3, PAUSE_S),
         Style(hardest, TIGHT_WANDER, PAUSE_S),
         Style(hardest, TIGHT_WANDER, 0),
     ]

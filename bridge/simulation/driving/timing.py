@@ -11,6 +11,9 @@ from bridge.simulation.physics.model import PointMassModel
 
 # A style is hard enough if flat out leaves this share of the time in hand, and as much again up to a limit.
 IN_HAND_SHARE, IN_HAND_S = 0.02, 0.7
+CALM_IN_HAND_SHARE = 0.005  # with any less in hand, it gives up the last style that holds a speed calmly
+# When it will be later than this, and a share of the run more, hugging the limits is not worth a busy handle.
+HOPELESS_S, HOPELESS_SHARE = 20.0, 0.1
 LATE_FOR_A_PAUSE_S = 0.2  # it would sooner be this much later than take power straight after a brake
 OVER_CURVE = 1.015  # a train this far above a style's braking curve can still follow it
 # Time that a running speed this slow would not use is spent waiting at the start.
@@ -50,15 +53,18 @@ def gentlest_leg(
 ) -> Work[tuple[Leg, RunProfile]]:
     """In the gentlest style that keeps the time, with its run flat out. A style in use is never eased."""
     styles, speed_kmh = list(gate.most_kmh), outset.speed_kmh
+    _, firm, last_calm, last_pausing, _ = styles
     for style in styles[styles.index(outset.style) if outset.style else 0 :]:
         leg = yield from leg_to(gate, model, course, style)
         fastest = yield from leg.drive(speed_kmh, pause_s=outset.pause_s)
-        is_in_time = (
+        will_do = (
             in_hand_s(fastest.seconds, allowed_s) >= 0
             or (style == outset.style and fastest.seconds < allowed_s)
-            or (style == styles[-2] and fastest.seconds < allowed_s + LATE_FOR_A_PAUSE_S)
+            or (style == last_calm and fastest.seconds * (1 + CALM_IN_HAND_SHARE) < allowed_s)
+            or (style == last_pausing and fastest.seconds < allowed_s + LATE_FOR_A_PAUSE_S)
+            or (style == firm and fastest.seconds * (1 - HOPELESS_SHARE) > allowed_s + HOPELESS_S)
         )
-        if is_in_time and speed_kmh <= OVER_CURVE * leg.most_kmh[0] + style.wander_kmh(speed_kmh):
+        if will_do and speed_kmh <= OVER_CURVE * leg.most_kmh[0] + style.wander_kmh(speed_kmh):
             break
     return leg, fastest
 

@@ -23,6 +23,15 @@ def two_stops(km, seconds, **more):
     return {"stations": stations} | more
 
 
+def drive_one_grade(train, km, limit_kmh, permille, spare, **settings):
+    line = {
+        "limit_kmh": limit_kmh,
+        "stations": [{"name": "A", "km": 0}, {"name": "B", "km": km}],
+        "grades": [{"from_km": -1, "to_km": km + 1, "permille": permille}],
+    }
+    return drive(Bench(train, timed(load_train(train, settings), line, [spare]), settings, autodrive=True))
+
+
 def test_the_flat_out_yardstick_against_hand_arithmetic():
     # To 20 m/s at 0.875 m/s² takes 22.86 s and 228.6 m.
     # Stopping at 3 m/s² takes 6.67 s and 66.7 m. That leaves 704.8 m.
@@ -34,6 +43,7 @@ def test_random_timed_routes():
     drives = [drive(random_timed_bench(f"sweep {case}")) for case in range(ROUTES)]
     assert {case: each for case, each in enumerate(drives) if each.faults or each.enforced} == {}
     assert sum(each.swaps for each in drives) <= sum(each.sections for each in drives) / 10
+    assert sum(each.flickers for each in drives) <= sum(each.sections for each in drives) / 2
 
 
 def test_random_timed_routes_with_advtrains():
@@ -59,6 +69,30 @@ def test_with_time_to_spare_on_a_climb_it_holds_one_speed_coasts_and_brakes_once
     assert max(speeds) - min(speeds) < 4
     assert max(powers) - min(powers) <= 1
     assert sum(power == brake == 0 for _, power, brake in log) > 5 * 60
+
+
+@pytest.mark.parametrize(("notches", "most_flickers"), [(3, 14), (7, 2)])
+def test_a_brake_that_lies_between_two_notches_does_not_chatter(notches, most_flickers):
+    run = drive_one_grade("express", 1.5, 70, -20, spare=0.04, brake_notches=notches)
+    assert (run.faults, run.flickers <= most_flickers) == ([], True)
+
+
+@pytest.mark.parametrize("case", [("commuter", 2, 90, 15, 0.02), ("express", 1, 40, 0, 0.04)])
+def test_it_takes_no_speed_into_a_coast_that_it_must_brake_off(case):
+    run = drive_one_grade(*case)
+    assert (run.faults, run.brakings) == ([], 1)
+
+
+def test_a_little_time_to_spare_buys_a_calmer_handle():
+    tight, easier = (drive_one_grade("tram", 2, 90, 15, spare) for spare in (0.02, 0.04))
+    assert (easier.faults, easier.moves < 0.75 * tight.moves) == ([], True)
+
+
+def test_when_hopelessly_late_it_holds_its_speed_calmly():
+    bench = Bench("tram", two_stops(1, 30, limit_kmh=25), autodrive=True)
+    moves = drive(bench).moves
+    assert bench.source.time_s < 1.1 * 144  # a kilometre at 25 km/h
+    assert moves < bench.source.time_s / 3
 
 
 @pytest.mark.parametrize("station", [None, "Ueno"][: ROUTES // 20])

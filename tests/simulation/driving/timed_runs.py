@@ -79,6 +79,7 @@ class Drive(NamedTuple):
     sections: int
     swaps: int  # power within 5 s of a brake, on the move
     moves: int  # of the handles
+    flickers: int  # moves that were undone within 0.2 s
     brakings: int
     enforced: bool  # ATC had to brake
 
@@ -86,7 +87,8 @@ class Drive(NamedTuple):
 def drive(bench, after_tick=lambda: None):
     """To the end of the line, or once round."""
     engine, braked_s, handles = bench.source, -inf, (0, 1)
-    swaps = moves = brakings = conditions = 0
+    swaps = moves = flickers = brakings = conditions = 0
+    earlier, moved_s = handles, -inf
     while not engine.journey.lap_just_ended:
         bench.step()
         after_tick()
@@ -96,7 +98,8 @@ def drive(bench, after_tick=lambda: None):
                 braked_s = engine.time_s if engine.model.speed_kmh > 0.5 else -inf
             swaps += now[0] > 0 >= handles[0] and engine.time_s - braked_s < 5
             brakings += now[1] > 0 >= handles[1]
-            moves, handles = moves + 1, now
+            flickers += now == earlier and engine.time_s - moved_s < 0.2
+            moves, earlier, handles, moved_s = moves + 1, handles, now, engine.time_s
         assert engine.ticks < 60 * 3600 * 3, "it never arrived"
     judge = engine.judge
     faults = [f"{each.kind} at {each.position_m:.0f} m" for each in judge.penalties]
@@ -108,6 +111,7 @@ def drive(bench, after_tick=lambda: None):
         len(judge.stops),
         swaps,
         moves,
+        flickers,
         brakings,
         bool(conditions & 0x008) and not engine.model.obeys_look_ahead,
     )
