@@ -30,7 +30,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     device.add_argument("--controller", metavar="MODEL[:PATH]", help="the same")
     device.add_argument("--game", metavar="NAME[:HOST[:PORT]]", help="map a train's levers in tsw or zusi")
-    parser.add_argument("--lever", choices=ROLES, help="by default the brake; a handle has power and brake")
+    parser.add_argument(
+        "--lever",
+        choices=(*ROLES, "dynamic"),
+        help="by default the brake; a handle has power and brake; dynamic is for --game",
+    )
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("--kind", choices=KINDS, help="what the lever is; without it, a terminal is asked")
     kind.add_argument(
@@ -77,6 +81,11 @@ def main(arguments: Namespace) -> None:
         config = load_config(arguments.config)
         calibrate_game(config, arguments.game, arguments.lever)
         return
+    if arguments.lever == "dynamic":
+        raise UserError(
+            "--lever dynamic goes with --game. A controller's dynamic brake is part of its power lever: "
+            "use --lever power --positions D1-D4,N,P1-P4 with your own counts."
+        )
     if arguments.reversed is not None and not arguments.thresholds:
         raise UserError("--reversed goes with --thresholds. A guided calibration finds the direction itself.")
     if arguments.plot:

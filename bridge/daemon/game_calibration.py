@@ -38,7 +38,7 @@ _NOTHING_SAVED = "Nothing was saved, and any earlier map is intact."
 def _survey(telemetry: Telemetry, earlier: TrainMap | None, role: LeverRole | None) -> Steps[TrainMap]:
     tables: dict[str, Any] = to_builtins(earlier or TrainMap(train=telemetry.train))
     if role:
-        displaced = ("power", "brake") if role == "handle" else ("handle",) if role != "reverser" else ()
+        displaced = {"handle": ("power", "brake"), "power": ("handle",), "brake": ("handle",)}.get(role, ())
         kept = {name: lever for name, lever in tables.get("levers", {}).items() if name not in displaced}
         tables["levers"] = kept | {role: to_builtins((yield from survey_lever(role)))}
     else:

@@ -106,6 +106,21 @@ def test_one_of_zusi_s_levers_is_redone_and_a_run_cut_short_saves_nothing(config
     assert tomllib.loads(path.read_text())["levers"] == levers
 
 
+def test_the_dynamic_brake_is_done_alone_and_keeps_a_combined_handle(config_folder):
+    install(config_folder)
+    path = config_folder / "games" / "zusi" / "train.toml"
+    handle = "levers.handle = { at = 1, positions = { B1 = 0, N = 1, P1 = 2 } }"
+    path.write_text(f"train = {tomllib.loads(path.read_text())['train']!r}\n{handle}\n")
+    with running(ZusiServer()) as game:
+        calibrate(game, game.operate, [(3, 0), (3, 2), (3, 5), (3, 5)], "--lever", "dynamic")
+    dynamic = {"at": 3, "positions": {"N": 0, "D1": 2, "D2": 5}}
+    assert tomllib.loads(path.read_text())["levers"] == tomllib.loads(handle)["levers"] | {"dynamic": dynamic}
+
+
+def test_without_a_game_the_dynamic_brake_is_part_of_the_power_lever():
+    assert "--lever power --positions D1-D4" in cabbridge("calibrate", "--lever", "dynamic").stderr
+
+
 def test_a_game_with_standard_handles_needs_none():
     with TswServer() as unused:
         assert "needs no map" in cabbridge("calibrate", "--game", f"openrails:127.0.0.1:{unused.port}").stderr
