@@ -108,8 +108,9 @@ def guest(setup):
         /usr/lib/systemd/systemd-udevd --daemon
     """
     subprocess.run(["sh", "-ec", script], check=True)
-    for needed in machine.HERE, Path(sys.executable), Path(sys.executable).resolve():
-        for folder in needed.parents:  # they may be in a private home
+    python = Path(sys.executable)
+    for needed in machine.HERE, python, python.resolve(), Path(sys.base_prefix):
+        for folder in needed.parents:  # they may be in a private home, or be reached through one
             folder.chmod(folder.stat().st_mode | 0o055)
     setup()
 
