@@ -5,7 +5,8 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from queue import Full, Queue
+from logging.handlers import QueueHandler, QueueListener
+from queue import SimpleQueue
 from threading import Thread
 
 from bridge.errors import printable
@@ -14,49 +15,48 @@ MAX_WAITING_LINES = 1000
 CLOSE_WAIT_S = 1.0
 
 
-class Logbook(logging.Handler):
+class _Writer(QueueListener):
+    def handle(self, record: logging.LogRecord) -> None:
+        """A StreamHandler would hold its lock while stuck, and Python waits for that lock as it exits."""
+        with suppress(OSError):
+            os.write(2, f"{printable(record.getMessage())}\n".encode())
+
+
+class Logbook(QueueHandler):
     """While `held`, as when the cab fills the screen, lines only go to `recent`."""
 
+    queue: SimpleQueue[logging.LogRecord]
+
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(SimpleQueue())
         self.held = False
         self.recent: deque[logging.LogRecord] = deque(maxlen=20)
-        self._lines: Queue[bytes | None] = Queue(MAX_WAITING_LINES)
-        self._writer = Thread(target=self._write_out, daemon=True)
-        self._writer.start()
 
-    def emit(self, record: logging.LogRecord) -> None:
+    def enqueue(self, record: logging.LogRecord) -> None:
         if self.held:
             self.recent.append(record)
-        else:
-            with suppress(Full):
-                self._lines.put_nowait(f"{printable(record.getMessage())}\n".encode())
-
-    def _write_out(self) -> None:
-        while (line := self._lines.get()) is not None:
-            with suppress(OSError):
-                os.write(2, line)
+        elif self.queue.qsize() < MAX_WAITING_LINES:
+            self.queue.put(record)
 
     def let_go(self) -> None:
         """Warnings that were only on the cab's screen must outlast it."""
         self.held = False
         while self.recent:
             if (record := self.recent.popleft()).levelno >= logging.WARNING:
-                self.emit(record)
-
-    def finish(self) -> None:
-        with suppress(Full):
-            self._lines.put_nowait(None)
-        self._writer.join(CLOSE_WAIT_S)
+                self.enqueue(record)
 
 
 @contextmanager
 def open_logbook() -> Iterator[Logbook]:
     logbook, logger = Logbook(), logging.getLogger("bridge")
+    writer = _Writer(logbook.queue)
+    writer.start()
     logger.setLevel(logging.INFO)
     logger.addHandler(logbook)
     try:
         yield logbook
     finally:
         logger.removeHandler(logbook)
-        logbook.finish()
+        stopper = Thread(target=writer.stop, daemon=True)  # `stop` waits for the last line without a limit
+        stopper.start()
+        stopper.join(CLOSE_WAIT_S)
