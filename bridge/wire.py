@@ -33,9 +33,15 @@ def seal(body: str) -> bytes:
     return b"$%b*%04X\n" % (encoded, crc_hqx(encoded, 0xFFFF))
 
 
-def unseal(line: bytes) -> list[str] | None:
-    """The fields of a line without its ending, the kind first; None if it is damaged."""
+def sealed_body(line: bytes) -> str | None:
+    """What a line without its ending holds between `$` and `*`; None if it is damaged."""
     found = _SEALED.search(line[-MAX_LINE_BYTES:])
     if found is None or crc_hqx(found[1], 0xFFFF) != int(found[2], 16):
         return None
-    return found[1].decode("ascii").split(",")
+    return found[1].decode()
+
+
+def unseal(line: bytes) -> list[str] | None:
+    """The fields of a line's body, the kind first; None if it is damaged."""
+    body = sealed_body(line)
+    return None if body is None else body.split(",")

@@ -11,7 +11,6 @@ from bridge.errors import UserError
 from bridge.links.link import DescriptorLink, Link
 from bridge.links.opening import explain, open_link
 from bridge.links.port_watch import PortWatch
-from bridge.links.pump import Pump
 from bridge.links.terminal import TerminalKeys, has_keyboard
 from bridge.loop import Loop
 from bridge.views.mismatches import mismatch_text
@@ -99,14 +98,14 @@ def guide(flow: Flow, node: Node, baud: int) -> None:
             loop.stop()
 
     with loop.stopped_by_signals(), ExitStack() as stack:
-        if isinstance(link, Pump):
-            stack.callback(link.wait_closed)
+        stack.callback(link.wait_closed)
         stack.callback(link.close)
         answers = stack.enter_context(closing(_Answers(loop, flow)))
         view = stack.enter_context(closing(CalibrationView(flow)))
         for report in filter(None, [remembered, *first_reports]):
             flow.sampler.feed(report, 0)
-        loop.watch(link.fileno(), read)
+        for descriptor in link.descriptors():
+            loop.watch(descriptor, read)
         loop.run(tick)
     if flow.stage is not Stage.ACCEPTED:
         raise KeyboardInterrupt

@@ -3,7 +3,7 @@
 from math import inf
 
 from bridge.calibrating.printed import Printout
-from bridge.controllers.inputs import parser
+from bridge.controllers.inputs import Report, parser
 from bridge.controllers.numbers import printed_numbers, spans_of
 from bridge.controllers.profile import Place, Profile
 from bridge.controllers.protocols import make_decoder
@@ -19,7 +19,7 @@ class Sampler:
 
     def __init__(self, profile: Profile) -> None:
         self._parse = parser(profile)
-        self._report: bytes | None = None
+        self._report: Report | None = None
         self.latest: Sample = Printout() if profile.protocol == "numbers" else {}
         self.heard_s = -inf
         self.decode_as(profile, 0)
@@ -29,7 +29,7 @@ class Sampler:
         if self._report is not None:
             self.decoder.read(self._report, now_s)
 
-    def feed(self, data: bytes, now_s: float) -> None:
+    def feed(self, data: Report, now_s: float) -> None:
         for report in self.decoder.split(data):
             is_read = self.decoder.read(report, now_s)
             if isinstance(self.latest, Printout):  # any line of numbers may be the lever that is sought
@@ -43,7 +43,8 @@ class Sampler:
                     said = (name for word, name in words.handle.items() if report.endswith(word.encode()))
                     self.latest = self.latest | dict.fromkeys(said, turn)
                 else:
-                    self.latest = dict(enumerate(inputs)) if isinstance(inputs, bytes) else dict(inputs)
+                    values = enumerate(inputs) if isinstance(inputs, bytes) else inputs.items()
+                    self.latest = {place: value for place, value in values if value is not None}
 
 
 def readings_at(place: Place, samples: list[Sample]) -> list[float]:

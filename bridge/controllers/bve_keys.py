@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import inf
 
 from bridge.controllers.decoder import Decoder
-from bridge.controllers.inputs import KEYS_LOST, Buttons, parser
+from bridge.controllers.inputs import KEYS_LOST, Buttons, Report, parser
 from bridge.controllers.keyboard import AUTO_REPEAT_S, KeySplitter, key_name
 from bridge.controllers.profile import Profile
 from bridge.handles import FORWARD, REVERSE, Notches, rescale_brake, rescale_power
@@ -81,7 +81,7 @@ class BveEventDecoder(BveKeysDecoder):
         super().__init__(profile, train)
         self._parse, self._buttons = parser(profile), Buttons(profile)
 
-    def read(self, report: bytes, now_s: float) -> bool:
+    def read(self, report: Report, now_s: float) -> bool:
         if report == KEYS_LOST:  # they may have taken power off
             self._power = 0
             self._report(now_s)

@@ -1,15 +1,28 @@
 """A device's raw input as values that can be looked up by a profile's `at`."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from bridge.controllers.profile import Profile, Switch
-from bridge.wire import unseal
+from bridge.controllers.profile import Place, Profile, Switch
+from bridge.wire import sealed_body, unseal
 
-# Bytes by index, or a mapping that gives None for what the device lacks.
+# Bytes by index, or a mapping that has None at each of the profile's places that the device lacks.
 Inputs = Any
+
+
+class Snapshot(dict[str, float]):
+    """An evdev device's whole state: each axis on a byte's scale, and each held key by code and by number.
+
+    Recordings, `monitor` and `decode` have it as text, which `bytes` gives: `axis0=127.5 key304 button1`.
+    """
+
+    def __bytes__(self) -> bytes:
+        return " ".join(f"{at}={self[at]:g}" if at.startswith("axis") else at for at in self).encode()
+
+
+type Report = bytes | Snapshot
 
 # Comes in place of a snapshot where the kernel has dropped a keyboard's events.
 KEYS_LOST = b"lost"
@@ -40,32 +53,43 @@ def long_lever_fields(line: bytes) -> list[str] | None:
     return fields[1:] if fields and _LONG_LEVER_FIELDS.fullmatch(",".join(fields)) else None
 
 
-def _lever_line(line: bytes) -> Inputs | None:
+def _lever_inputs(lacking: dict[Place, None], line: bytes) -> Inputs | None:
     """The potentiometers and the button mask, of `$L` or `$M`."""
-    body = ",".join(unseal(line) or ())
+    body = sealed_body(line) or ""
     fields = _LEVER_FIELDS.fullmatch(body) or _LONG_LEVER_FIELDS.fullmatch(body)
-    if fields is None or any(int(field or 0) > 1023 for field in fields.groups()[:3]):
+    if fields is None:
         return None
-    levers = {index: int(field) / 4 for index, field in enumerate(fields.groups()[:3]) if field}
-    return defaultdict(lambda: None, {**levers, 3: int(fields[4] or "0", 16)})
-
-
-def _event_snapshot(snapshot: bytes) -> Inputs | None:
-    """`axis0=127.5 key304 button1`: each axis on a byte's scale, and each held key by code and by number."""
-    inputs: dict[str, float | None] = defaultdict(lambda: None)
-    for token in snapshot.split():
-        if (found := _EVENT_TOKEN.fullmatch(token)) is None:
-            return None
-        inputs[(found[1] or found[3]).decode()] = float(found[2] or 1)
+    inputs: dict[Place, float | None] = {**lacking}
+    for place in 0, 1, 2:
+        if field := fields[place + 1]:
+            if (reading := int(field)) > 1023:
+                return None
+            inputs[place] = reading / 4
+    inputs[3] = int(fields[4] or "0", 16)
     return inputs
 
 
-def parser(profile: Profile) -> Callable[[bytes], Inputs | None]:
+def _parse_snapshot(text: bytes) -> Snapshot | None:
+    snapshot = Snapshot()
+    for token in text.split():
+        if (found := _EVENT_TOKEN.fullmatch(token)) is None:
+            return None
+        snapshot[(found[1] or found[3]).decode()] = float(found[2] or 1)
+    return snapshot
+
+
+def _event_inputs(lacking: dict[Place, None], report: Report) -> Inputs | None:
+    snapshot = report if isinstance(report, Snapshot) else _parse_snapshot(report)
+    return None if snapshot is None else lacking | snapshot
+
+
+def parser(profile: Profile) -> Callable[[Any], Inputs | None]:
     """What turns one of this device's reports into inputs, or into None if it is malformed."""
+    lacking = dict.fromkeys(profile.places())
     if profile.protocol == "levers":
-        return _lever_line
+        return partial(_lever_inputs, lacking)
     if profile.link == "evdev":
-        return _event_snapshot
+        return partial(_event_inputs, lacking)
     length = report_length(profile)
     return lambda report: report if len(report) >= length else None
 

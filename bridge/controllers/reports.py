@@ -1,9 +1,10 @@
 """Controllers that report their whole state at once: HID and USB reports, evdev snapshots and `$L` lines."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from bridge.controllers.decoder import Decoder
-from bridge.controllers.inputs import Buttons, Inputs, parser
+from bridge.controllers.inputs import Buttons, Inputs, Report, parser
 from bridge.controllers.notched import NotchedLever
 from bridge.controllers.profile import Profile
 from bridge.controllers.quantizer import Quantizer
@@ -41,10 +42,10 @@ class ReportDecoder(Decoder):
                 lever.fit(self.notches)
             self._gather(self.handles.buttons)
 
-    def split(self, data: bytes) -> Iterable[bytes]:
+    def split(self, data: Any) -> Iterable[Report]:
         return self._lines.split(data) if self._lines else (data,)
 
-    def read(self, report: bytes, now_s: float) -> bool:
+    def read(self, report: Any, now_s: float) -> bool:
         inputs = self._parse(report)
         if inputs is None:
             return False

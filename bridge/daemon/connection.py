@@ -6,10 +6,11 @@ from contextlib import suppress
 from math import inf
 from threading import Thread
 from time import monotonic, sleep
-from typing import Protocol
+from typing import Any, Protocol
 
 from bridge.calibrating.overlay import calibrated
 from bridge.controllers.gamepad import with_pad_layout
+from bridge.controllers.inputs import Report
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import LinkKind, Profile
 from bridge.displays.controller_gauges import controller_gauges
@@ -23,7 +24,6 @@ from bridge.links.link import Link
 from bridge.links.opening import Opened, explain, open_link
 from bridge.links.outbox import Outbox
 from bridge.links.port_watch import PortWatch
-from bridge.links.pump import Pump
 from bridge.links.wiring import Wanted
 from bridge.loop import Loop
 from bridge.units import TICK_S
@@ -43,9 +43,9 @@ class Listener(Protocol):
 
     def connect(self, name: str, profile: Profile, node: Node) -> None: ...
 
-    def feed(self, name: str, data: bytes, now_s: float) -> None: ...
+    def feed(self, name: str, data: Report, now_s: float) -> None: ...
 
-    def recall(self, name: str, report: bytes) -> None:
+    def recall(self, name: str, report: Report) -> None:
         """A state that the kernel remembers, and that the device may since have left."""
 
     def disconnect(self, name: str, why: str) -> None: ...
@@ -65,7 +65,7 @@ class Connection:
         self.name, self.wanted, self._loop, self._listener = name, wanted, loop, listener
         self.node: Node | None = None  # where discovery found it, if no path was named
         self.state = "not plugged in"
-        self.link: Link | None = None
+        self.link: Link[Any] | None = None
         self._screen: tuple[Display, Outbox] | None = None
         self._opener: Thread | None = None
         self._retry_s = self._counted_since_s = 0.0
@@ -142,7 +142,8 @@ class Connection:
         self._opener, self.link, self.has_failed = None, opened.link, False
         if wanted.link == "serial":
             self._watch = PortWatch(self.name, node.path, wanted.baud, profile, wanted.display, now_s)
-        self._loop.watch(opened.link.fileno(), self._read)
+        for descriptor in opened.link.descriptors():
+            self._loop.watch(descriptor, self._read)
         self._set_state(f"connected on {node.path}" if node.path else "connected", logging.INFO)
         if wanted.display:
             self._screen = wanted.display.start(now_s), Outbox(opened.link, wanted.baud)
@@ -184,7 +185,8 @@ class Connection:
     def _drop(self, why: str, rest_s: float = RETRY_S) -> None:
         if self.link is None:
             return
-        self._loop.forget(self.link.fileno())
+        for descriptor in self.link.descriptors():
+            self._loop.forget(descriptor)
         self.link.close()
         self.link = self._screen = self._watch = None
         self._newest_move, self._retry_s = b"", max(self._retry_s, self._loop.now_s() + rest_s)
@@ -228,5 +230,4 @@ class Connection:
                 while self.link.is_sending() and monotonic() < give_up_s:
                     sleep(TICK_S)
         self.link.close()
-        if isinstance(self.link, Pump):
-            self.link.wait_closed()
+        self.link.wait_closed()

@@ -2,29 +2,43 @@
 
 import errno
 import os
-from typing import Protocol
+
+CLOSE_WAIT_S = 1.0
 
 
-class Link(Protocol):
-    """An open device. No method blocks, and any may raise OSError when the device has gone."""
+class Link[Data = bytes]:
+    """An open device. Only `wait_closed` blocks. Any method may raise OSError when the device has gone."""
 
     def fileno(self) -> int:
-        """Readable when `read` has something to say."""
+        raise NotImplementedError
 
-    def read(self) -> list[bytes]:
+    def descriptors(self) -> tuple[int, ...]:
+        """Call `read` whenever any of these is readable."""
+        return (self.fileno(),)
+
+    def read(self) -> list[Data]:
         """Whole reports, or a piece of a stream."""
+        raise NotImplementedError
 
     def write(self, data: bytes) -> int:
         """How many bytes were taken."""
+        raise NotImplementedError
 
     def is_sending(self) -> bool:
         """Whether the driver still holds earlier bytes, behind which new ones would grow old."""
+        return False
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def wait_closed(self) -> None:
+        """Before the process ends: gives a link that closes in a thread CLOSE_WAIT_S for its last writes."""
 
 
-class DescriptorLink:
-    """A stream on a non-blocking descriptor."""
+class DescriptorLink(Link):
+    """A non-blocking descriptor."""
+
+    most_read_bytes = 1024
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
@@ -34,7 +48,7 @@ class DescriptorLink:
 
     def read(self) -> list[bytes]:
         try:
-            data = os.read(self._descriptor, 1024)
+            data = os.read(self._descriptor, self.most_read_bytes)
         except BlockingIOError:
             return []
         if not data:  # readable yet empty
@@ -46,9 +60,6 @@ class DescriptorLink:
             return os.write(self._descriptor, data)
         except BlockingIOError:
             return 0
-
-    def is_sending(self) -> bool:
-        return False
 
     def close(self) -> None:
         os.close(self._descriptor)

@@ -2,11 +2,11 @@
 
 import errno
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from bridge.controllers.inputs import Snapshot
 from bridge.controllers.profile import LinkKind
 from bridge.links.link import Link
-from bridge.links.pump import Pump
 lazy from bridge.links.events import EventDevice
 lazy from bridge.links.hid import HidDevice
 lazy from bridge.links.serial_port import SerialPort
@@ -15,18 +15,20 @@ lazy from bridge.links.usb import UsbDevice
 
 
 class Opened(NamedTuple):
-    link: Link
-    first_reports: Sequence[bytes] = ()
-    remembered: bytes = b""  # a state that the kernel kept, and that the device may since have left
+    link: Link[Any]  # of bytes, or on evdev of snapshots
+    first_reports: Sequence[Snapshot] = ()
+    remembered: Snapshot | None = (
+        None  # a state that the kernel kept, and that the device may since have left
+    )
 
 
 def open_link(kind: LinkKind, path: str, baud: int, is_keyboard: bool = False) -> Opened:
     if kind == "serial":
         return Opened(SerialPort(path, baud))
     if kind == "hid":
-        return Opened(Pump(HidDevice(path)))
+        return Opened(HidDevice(path))
     if kind == "usb":
-        return Opened(Pump(UsbDevice(path)))
+        return Opened(UsbDevice(path))
     if kind == "evdev":
         device = EventDevice(path, is_keyboard)
         return (

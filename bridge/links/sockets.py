@@ -82,10 +82,12 @@ class StreamLink:
 
     def send(self, message: bytes) -> None:
         """Our messages are tiny, so the buffer fills only once the game has long stopped reading."""
-        with suppress(BlockingIOError):
-            if self._socket.send(message) == len(message):
-                return
-        raise GameError(Cause.SILENT)
+        try:
+            sent = self._socket.send(message)
+        except BlockingIOError:
+            sent = 0
+        if sent != len(message):
+            raise GameError(Cause.SILENT)
 
     def close(self) -> None:
         self._socket.close()
@@ -131,8 +133,10 @@ class DatagramLink:
         return [data]
 
     def send(self, message: bytes) -> None:
-        with suppress(BlockingIOError):
+        try:
             self._out.send(message)
+        except BlockingIOError:  # as if it were lost on the way
+            return
 
     def close(self) -> None:
         self._out.close()

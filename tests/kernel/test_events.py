@@ -1,5 +1,6 @@
 """Joysticks and gamepads, through evdev."""
 
+import csv
 import signal
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 from tests.kernel.cab import CONTROLLER_LOST, EMERGENCY, HORN_LAMP, INTERLOCK_LAMP
 from tests.kernel.units import joystick, published, stick, xbox_pad
-from tests.rig import wait_for
+from tests.rig import cabbridge, wait_for
 
 pytestmark = pytest.mark.usefixtures("input_group")
 
@@ -103,6 +104,20 @@ def test_a_joysticks_axis_is_a_handle_and_its_brake_counts_from_the_start(start,
     cab.shows(power=5, brake=0)
     device.send(stick(y=0))
     cab.shows(power=0, brake=EMERGENCY, fault=0)
+
+
+def test_a_joystick_is_recorded_as_text_and_replays(start, plug, config_folder):
+    config_folder.chmod(0o777)
+    device = plug(joystick("046d:c215", state=stick(y=127), repeats=True))
+    cab = start("--controller", "joystick", "--record", recording := config_folder / "drive.jsonl")
+    cab.handles(0, 0)
+    device.send(stick(y=255, buttons=[1]))
+    cab.board.state(lambda state: state["power"] == 5 and state["speed"] > 0)
+    cab.process.terminate()
+    cab.process.wait()
+    assert b"axis0=128 axis1=255 key288 button1".hex() in recording.read_text()
+    last_frame = list(csv.DictReader(cabbridge("replay", recording).stdout.splitlines()))[-1]
+    assert (last_frame["power"], last_frame["brake"]) == ("5", "0")
 
 
 def test_a_gamepad_steps_the_handles_and_a_mascon_is_not_taken_for_one(start, plug):
