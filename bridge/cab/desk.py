@@ -1,15 +1,22 @@
 """Every controller of one cab, as one pair of handles. docs/driving.md lists the rules that this keeps."""
 
-from collections.abc import Callable, Container
+# The loops here run between a handle and its game, where `any` with a generator is slower than `for`.
+# ruff: noqa: SIM110
 
-from bridge.cab.seat import Seat, make_seat
+from collections.abc import Callable
+
+from bridge.cab.seat import Seat, SteppedSeat, make_seat
+from bridge.controllers.inputs import Report
 from bridge.controllers.profile import Profile
 from bridge.frame import Fault
 from bridge.handles import FORWARD, NEUTRAL, Demand, Handles, Notches, rescale_brake, rescale_power
 
 
 def _agreed(reversers: set[int]) -> int:
-    return min(reversers) if len(reversers) == 1 else NEUTRAL
+    if len(reversers) > 1:
+        return NEUTRAL
+    (reverser,) = reversers
+    return reverser
 
 
 class Desk:
@@ -57,22 +64,24 @@ class Desk:
             self.on_move()
         self._settle()
 
-    def recall(self, name: str, report: bytes) -> None:
+    def recall(self, name: str, report: Report) -> None:
         self.seats[name].recall(report)
         self.on_move()
         self._settle()
 
-    def feed(self, name: str, data: bytes, now_s: float) -> None:
+    def feed(self, name: str, data: Report, now_s: float) -> None:
         seat = self.seats[name]
-        for report in seat.decoder.split(data):
-            seat.prepare(self.has_brake_handle)
-            before, was_heard = seat.decoder.handles, seat.heard_s is not None
-            if seat.decoder.read(report, now_s):
+        decoder = seat.decoder
+        for report in decoder.split(data):
+            if isinstance(seat, SteppedSeat):
+                seat.prepare(self.has_brake_handle)
+            before, was_heard = decoder.handles, seat.heard_s is not None
+            if decoder.read(report, now_s):
                 seat.heard_s = now_s
                 self.absences.pop(name, None)  # a board that fell silent comes back without a plug
-                if not was_heard and seat.decoder.tells_whole_state:
-                    before = before._replace(buttons=seat.decoder.handles.buttons)
-                if seat.decoder.handles != before or not was_heard:
+                if not was_heard and decoder.tells_whole_state:
+                    before = before._replace(buttons=decoder.handles.buttons)
+                if decoder.handles != before or not was_heard:
                     self._take_in(seat, before)
 
     def set_automatic(self, demand: Demand) -> None:
@@ -115,27 +124,29 @@ class Desk:
 
     def _take_in(self, seat: Seat, before: Handles) -> None:
         """Acts on what a decoder has changed since `before`."""
-        brake_moved = seat.is_moving("brake")
-        self.moved |= brake_moved or seat.is_moving("power") or seat.is_moving("reverser")
+        after, brake_moved = seat.decoder.handles, seat.is_moving("brake")
+        self.moved = self.moved or brake_moved or seat.is_moving("power") or seat.is_moving("reverser")
         seat.update()
-        if seat.decoder.handles[:2] != before[:2]:
+        power_or_brake_changed = after.power != before.power or after.brake != before.brake
+        if power_or_brake_changed:
             for other in self.seats.values():
                 if other is not seat:
                     other.give_way(seat, brake_moved)
-        if seat.decoder.handles[:3] != before[:3]:
+        if power_or_brake_changed or after.reverser != before.reverser:
             self.touched = True
+            self.moved |= seat.decoder.speaks_only_when_moved
             self.on_move()
-        if brake_moved and seat.brake(self.train) > self.train.brake:
+        if brake_moved and (seat.handles.brake or 0) > seat.notches.brake:
             self._pressed.append("acknowledge")  # as on a real ATS, and for controllers with no button
-        functions = seat.profile.functions
-        newly_held = (button for button in seat.handles.buttons if button not in before.buttons)
-        self._pressed += [functions[button] for button in newly_held if button in functions]
+        for button in seat.handles.buttons:
+            if button not in before.buttons and button in seat.profile.functions:
+                self._pressed.append(seat.profile.functions[button])
         self._settle()
 
     def _settle(self) -> None:
         """After a fault or a stop button, every power handle must be at off together."""
         seats = self.seats.values()
-        if self.fault or self.is_pressing("emergency"):
+        if self._is_stopped:
             for seat in seats:
                 seat.require_off()
             if self._all_ready:
@@ -148,11 +159,25 @@ class Desk:
 
     @property
     def fault(self) -> Fault:
-        return next((seat.fault for seat in self.seats.values() if seat.fault), Fault.NONE)
+        for seat in self.seats.values():
+            if seat.fault:
+                return seat.fault
+        return Fault.NONE
+
+    @property
+    def _is_stopped(self) -> bool:
+        """By a fault or by a stop button."""
+        for seat in self.seats.values():
+            if seat.fault or "emergency" in seat.functions_held:
+                return True
+        return False
 
     @property
     def _all_ready(self) -> bool:
-        return all(seat.ready for seat in self.seats.values() if seat.in_use)
+        for seat in self.seats.values():
+            if not seat.ready and seat.in_use:
+                return False
+        return True
 
     @property
     def interlocked(self) -> bool:
@@ -161,9 +186,10 @@ class Desk:
 
     @property
     def has_brake_handle(self) -> bool:
-        return self.automatic is not None or any(
-            seat.handles.brake is not None for seat in self.seats.values()
-        )
+        for seat in self.seats.values():
+            if seat.handles.brake is not None:
+                return True
+        return self.automatic is not None
 
     def is_pressing(self, function: str) -> bool:
         return any(seat.is_pressing(function) for seat in self.seats.values())
@@ -178,27 +204,30 @@ class Desk:
 
     def demand(self, scale: Notches) -> Demand:
         """What the handles ask for, on any scale. Until they can be trusted: at least full service."""
-        powers = [seat.power(scale) for seat in self.seats.values()]
-        brakes = [seat.brake(scale) for seat in self.seats.values()]
+        powers: list[int] = [0]
+        brakes: list[float] = [0]
+        for seat in self.seats.values():
+            powers.append(seat.power(scale))
+            brakes.append(seat.brake(scale))
         if self.automatic is not None:
             power = rescale_power(self.automatic.power, self.train, scale)
-            powers.append(
-                min(power, 0) if any(brakes) else power
-            )  # it does not pull against a person's brake
+            powers.append(min(power, 0) if any(brakes) else power)  # it never pulls against a person's brake
             brakes.append(rescale_brake(int(self.automatic.brake), self.train, scale))
-        dynamic, brake = min([0, *powers]), max([0, *brakes])
+        dynamic, brake = min(powers), max(brakes)
         reverser = _agreed(self.reversers() or {FORWARD})
-        if self.fault or self.is_pressing("emergency"):
+        if self._is_stopped:
             return Demand(dynamic, scale.emergency, reverser, faulted=bool(self.fault))
         if self.interlocked or not self.has_brake_handle:
             return Demand(dynamic, max(brake, scale.brake), reverser)
         return Demand(dynamic or max(powers), brake, reverser)
 
-    def reversers(self, without: Container[str] = ()) -> set[int]:
-        positions = {seat.handles.reverser for seat in self.seats.values() if seat.name not in without}
+    def reversers(self) -> set[int]:
+        positions = {
+            seat.handles.reverser for seat in self.seats.values() if seat.handles.reverser is not None
+        }
         if self.automatic is not None:
             positions.add(self.automatic.reverser)
-        return {position for position in positions if position is not None}
+        return positions
 
     def settled_demand(self, scale: Notches) -> Demand:
         """`demand`, without working it out again where the scale is the train's own."""
@@ -206,12 +235,19 @@ class Desk:
 
     def handles(self) -> Handles:
         """Each lever in the notches of the controller that prevails, among those that are there."""
-        train, seats = self.train, [seat for seat in self.seats.values() if seat.name not in self.absences]
-        powers = [(seat.power(train), seat.handles.power) for seat in seats if seat.handles.power is not None]
-        brakes = [(seat.brake(train), seat.handles.brake) for seat in seats if seat.handles.brake is not None]
+        powers, brakes, reversers = [], [], set()  # a power or brake is on the train's scale, then on its own
+        for seat in self.seats.values():
+            if seat.name not in self.absences:
+                power, brake, reverser, _ = seat.handles
+                if power is not None:
+                    powers.append((seat.power(self.train), power))
+                if brake is not None:
+                    brakes.append((seat.brake(self.train), brake))
+                if reverser is not None:
+                    reversers.add(reverser)
         if self.automatic is not None:
             powers.append((self.automatic.power, self.automatic.power))
             brakes.append((self.automatic.brake, int(self.automatic.brake)))
+            reversers.add(self.automatic.reverser)
         power = (min(powers) if min(powers)[0] < 0 else max(powers))[1] if powers else None
-        reversers = self.reversers(without=self.absences)
         return Handles(power, max(brakes)[1] if brakes else None, _agreed(reversers) if reversers else None)

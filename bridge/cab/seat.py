@@ -1,5 +1,6 @@
 """One controller's place at the desk. It outlives the connection, and so do the positions that it holds."""
 
+from bridge.controllers.inputs import Report
 from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
 from bridge.controllers.stepping import SteppingDecoder
@@ -61,14 +62,16 @@ class Seat:
             standing.reverser if reverser is None else reverser,
             buttons,
         )
-        self._seen_off |= self._is_at_off()
-        self.buttons_seen.update(buttons)
+        self._seen_off = self._seen_off or self._is_at_off()
+        self.functions_held = [self.profile.functions.get(button) for button in buttons]
+        if buttons:
+            self.buttons_seen.update(buttons)
         if self.decoder.broken_lever:
             self.fault, self.broken_lever = Fault.BROKEN_WIRE, self.decoder.broken_lever
         elif self.broken_lever and self.decoder.position(self.broken_lever) is not None:
             self.broken_lever = ""  # only a sound reading mends it: a replug does not
 
-    def recall(self, report: bytes) -> None:
+    def recall(self, report: Report) -> None:
         """Takes a state that the kernel merely remembers. It may add brake, and proves nothing."""
         decoder = make_decoder(self.profile, self._train)
         decoder.read(report, 0)
@@ -105,7 +108,7 @@ class Seat:
         self._seen_off = self._is_at_off()
 
     def is_pressing(self, function: str) -> bool:
-        return any(self.profile.functions.get(button) == function for button in self.handles.buttons)
+        return function in self.functions_held
 
     def power(self, scale: Notches) -> int:
         return rescale_power(self.handles.power or 0, self.notches, scale)
@@ -129,7 +132,7 @@ class Seat:
     def is_moving(self, lever: str) -> bool:
         """Whether the decoder has news of a person's move, yet to be taken in. A first report is no move."""
         was: int | None = getattr(self._reported, lever)
-        now = self.decoder.position(lever)
+        now: int | None = getattr(self.decoder.handles, lever)
         if was is None or now is None:
             return False
         # A valve that has not been in apply holds only the pressure that it began with.
@@ -138,9 +141,6 @@ class Seat:
     @property
     def wants_power(self) -> bool:
         return (self.handles.power or 0) > 0
-
-    def prepare(self, train_is_driven: bool) -> None:
-        """Called before each report, with whether anyone has a brake handle yet."""
 
     def give_way(self, other: Seat, brake_moved: bool) -> None:
         """Called when another controller's power or brake changes. A real lever stays where it is."""
@@ -151,14 +151,14 @@ class SteppedSeat(Seat):
 
     decoder: SteppingDecoder
 
-    def recall(self, report: bytes) -> None:
+    def recall(self, report: Report) -> None:
         """A button that the kernel remembers is no press."""
 
     def _is_at_off(self) -> bool:
         return (self.handles.power or 0) <= 0
 
     def is_moving(self, lever: str) -> bool:
-        return self.decoder.position(lever) not in (None, getattr(self.handles, lever))
+        return getattr(self.decoder.handles, lever) not in (None, getattr(self.handles, lever))
 
     @property
     def wants_power(self) -> bool:
@@ -167,8 +167,10 @@ class SteppedSeat(Seat):
 
     def prepare(self, train_is_driven: bool) -> None:
         """A first step begins at the full service that holds the train, unless someone else is driving."""
-        unused = Handles(0, 0 if train_is_driven else self.notches.brake)
-        self.decoder.origin = self.handles if self.in_use else unused
+        if self.in_use:
+            self.decoder.origin = self.handles
+        else:
+            self.decoder.origin = Handles(0, 0 if train_is_driven else self.notches.brake)
 
     def give_way(self, other: Seat, brake_moved: bool) -> None:
         """Its power gives way too, or the train would pull away when the other handle is put to off."""

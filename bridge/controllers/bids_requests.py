@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bridge.handles import FORWARD, NEUTRAL, REVERSE
@@ -70,6 +71,7 @@ def _with_number(verb: Verb, text: str, line: str, group: str = "") -> Request:
     return Request(verb, -number if line.startswith("TOH") else number, group, line)
 
 
+@lru_cache(maxsize=256)  # a board repeats a few lines, and the decoder and the display each read them
 def parse_request(raw: bytes) -> Request | None:
     """None for a line that gets no reply: a sketch's debug text, or data, which has an X in it."""
     if not raw.startswith((b"TR", b"TO")) or b"X" in raw or len(raw) > MAX_REQUEST_BYTES:

@@ -1,6 +1,7 @@
 """What every protocol's decoder offers."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from bridge.controllers.profile import Profile
 from bridge.handles import Handles, Notches, rescale_handles
@@ -13,6 +14,7 @@ class Decoder:
     has_brake_lever = False  # for certain, so the train waits for it even before its first report
     has_analog_brake = False
     tells_whole_state = False  # each report has every button, so one down in the first is no new press
+    speaks_only_when_moved = False  # so even its first word about a handle is a person's move
     broken_lever = ""  # the role of a lever that reads outside its travel
     drifted_lever = ""  # the role of a lever that keeps resting off its calibrated marks
 
@@ -35,11 +37,11 @@ class Decoder:
         power, brake, reverser, _ = self.handles
         return brake if lever == "brake" else reverser if lever == "reverser" else power
 
-    def split(self, data: bytes) -> Iterable[bytes]:
-        """The reports in what a link delivered."""
+    def split(self, data: Any) -> Iterable[Any]:
+        """The reports in what a link delivered. Both are bytes, or on evdev may be a `Snapshot`."""
         return (data,)
 
-    def read(self, report: bytes, now_s: float) -> bool:
+    def read(self, report: Any, now_s: float) -> bool:
         """Take in one report. False if it was malformed, and so changed nothing."""
         raise NotImplementedError
 

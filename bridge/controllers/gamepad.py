@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bridge.controllers.inputs import Buttons, parser
+from bridge.controllers.inputs import Buttons, Report, parser
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import Profile, Switch
 from bridge.controllers.stepping import REPEAT_S, SteppingDecoder
@@ -30,7 +30,7 @@ class GamepadDecoder(SteppingDecoder):
         self._parse, self._buttons = parser(profile), Buttons(profile)
         self._repeat_at_s: dict[str, float] = {}
 
-    def read(self, report: bytes, now_s: float) -> bool:
+    def read(self, report: Report, now_s: float) -> bool:
         if (inputs := self._parse(report)) is None:
             return False
         held = self._buttons.closed(inputs)
@@ -38,7 +38,7 @@ class GamepadDecoder(SteppingDecoder):
             if button not in self._repeat_at_s:
                 self.handles = self.after(button, fresh=True)
         self._repeat_at_s = {button: self._repeat_at_s.get(button, now_s + FIRST_REPEAT_S) for button in held}
-        self.handles = self.handles._replace(buttons=held)
+        self.hold(held)
         return True
 
     def wait(self, now_s: float) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from math import inf
 from string import ascii_lowercase, digits, punctuation
 
@@ -25,6 +26,7 @@ _NAMES = {b" ": "space", b"\r": "enter", b"\n": "enter"} | {
 KEY_NAMES = (*dict.fromkeys(_NAMES.values()), *ascii_lowercase, *digits, *punctuation)
 
 
+@lru_cache(maxsize=256)
 def key_name(key: bytes) -> str:
     return _NAMES.get(key) or key.decode("ascii", "replace").lower()
 
@@ -68,11 +70,12 @@ class KeyboardDecoder(SteppingDecoder):
             handles = self.after(key, fresh)
             # A held key's first repeat looks like a fresh press, until the second one follows it.
             self._emergency_pending = (
-                handles.brake != self.after(key, fresh=False).brake == self.notches.brake
+                handles.brake == self.notches.emergency
+                and self.after(key, fresh=False).brake == self.notches.brake
             )
             if not self._emergency_pending:
                 self.handles = handles
-        self.handles = self.handles._replace(buttons=(key,))
+        self.hold((key,))
         return True
 
     def _confirm_emergency(self) -> None:
@@ -83,4 +86,4 @@ class KeyboardDecoder(SteppingDecoder):
         self._keys.wait(now_s)
         if self.handles.buttons and now_s - self._key_s > AUTO_REPEAT_S[1]:
             self._confirm_emergency()
-            self.handles = self.handles._replace(buttons=())
+            self.hold(())

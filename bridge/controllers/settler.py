@@ -14,6 +14,9 @@ class Settler:
         self.settled: int | None = None
 
     def see(self, value: int, now_s: float) -> None:
+        if value == self.settled:
+            self.take(value)
+            return
         self.seen = value
         if self.settled is None:
             steps = range(value, value + 1)
@@ -28,6 +31,8 @@ class Settler:
         self._since_s = {}
 
     def wait(self, now_s: float) -> None:
+        if not self._since_s:
+            return
         for step, since_s in tuple(self._since_s.items()):
             if now_s - since_s >= self._hold_s:
                 self.settled = step

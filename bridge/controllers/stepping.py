@@ -1,5 +1,6 @@
 """Type 0: handles that buttons move a step at a time (the original's `__setpadcontrol`)."""
 
+from functools import lru_cache
 from typing import get_args
 
 from bridge.controllers.decoder import Decoder
@@ -10,6 +11,7 @@ REPEAT_S = 0.15
 _STEPS = get_args(Step)
 
 
+@lru_cache(maxsize=1024)
 def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handles:
     """`fresh` is false for the repeats of a held button, which never reach emergency or cross off."""
     power, brake = handles.power or 0, handles.brake or 0
@@ -51,6 +53,10 @@ class SteppingDecoder(Decoder):
 
     def put(self, power: int, brake: int | None) -> None:
         self.handles = self.handles._replace(power=power, brake=brake)
+
+    def hold(self, buttons: tuple[str, ...]) -> None:
+        power, brake, reverser, _ = self.handles
+        self.handles = Handles(power, brake, reverser, buttons)
 
     def after(self, button: str, fresh: bool) -> Handles:
         if button not in self._steps:

@@ -15,6 +15,8 @@ _NO_PART_OF_A_WORD = bytes([*range(0x21), *range(0x7F, 0x100)])
 
 
 class WordDecoder(Decoder):
+    speaks_only_when_moved = True
+
     def __init__(self, profile: Profile, words: Words, train: Notches) -> None:
         super().__init__(profile, train)
         self._lines = LineSplitter()
@@ -80,12 +82,12 @@ class WordStepper(SteppingDecoder):
         held = self.handles.buttons
         if button := self._press.get(word):
             held = tuple(dict.fromkeys((*held, button)))
-            self.handles = self.after(button, fresh=True)._replace(buttons=held)
+            self.handles = self.after(button, fresh=True)
+            self.hold(held)
         elif button := self._release.get(word):
-            self.handles = self.handles._replace(buttons=tuple(name for name in held if name != button))
+            self.hold(tuple(name for name in held if name != button))
         return button is not None
 
     def wait(self, now_s: float) -> None:
         if held := self.handles.buttons:
-            still_held = tuple(name for name in held if name in self._release.values())
-            self.handles = self.handles._replace(buttons=still_held)
+            self.hold(tuple(name for name in held if name in self._release.values()))
