@@ -3,12 +3,12 @@
 `python -m benchmarks.calibration FIRST_SEED...` takes other sets of 1,000.
 """
 
-import sys
 from collections import Counter
 
 import numpy as np
 
 from benchmarks.lever_trials import CalibratedLever, MinMax, MovingAverage, Score, Stay, Trial
+from benchmarks.options import IS_SHORT, numbers
 from bridge.calibrating.fitting.shortfall import Inseparable
 from bridge.calibrating.levers import LeverTask
 from bridge.calibrating.overlay import with_calibration, with_shipped_curves
@@ -156,9 +156,10 @@ def report(results: Results) -> None:
 
 
 def main() -> None:
-    for first in list(map(int, sys.argv[1:])) or FIRST_SEEDS:
-        print(f"Seeds {first} to {first + LEVERS - 1}")
-        report(measure(range(first, first + LEVERS)))
+    levers, first_seeds = (LEVERS // 20, FIRST_SEEDS[1:]) if IS_SHORT else (LEVERS, FIRST_SEEDS)
+    for first in numbers() or first_seeds:
+        print(f"Seeds {first} to {first + levers - 1}")
+        report(measure(range(first, first + levers)))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from math import dist
 from pathlib import Path
 from statistics import quantiles
 
+from benchmarks.options import IS_SHORT, empty_config_folder, size
 from benchmarks.processes import usage
 from bridge.games.needle import SpeedNeedle
 from tests.bench import Bench
@@ -21,7 +22,7 @@ from tests.rig import COMMAND, Board
 
 WORDS = (b"TSA45\r", b"TSA35\r")
 QUIET = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-COST_S = 15
+COST_S = 4 if IS_SHORT else 15
 
 
 def needle() -> None:
@@ -43,16 +44,16 @@ def _start(stack: ExitStack, command: list[str]) -> subprocess.Popen:
     return process
 
 
-def _daemon(stack: ExitStack, game, *words: str, command=(*COMMAND, "run")) -> subprocess.Popen:
+def game_options(stack: ExitStack, game) -> list[str]:
+    """What makes `cabbridge run` follow this stand-in."""
     config = stack.enter_context(tempfile.NamedTemporaryFile("w"))  # noqa: SIM115
-    print(
-        f"[games.{game.name}]",
-        *(f"{key} = {at}" for key, at in game.settings().items()),
-        sep="\n",
-        file=config,
-    )
-    config.flush()
-    return _start(stack, [*command, "--game", game.spec(), "--config", config.name, *words])
+    settings = (f"{key} = {value}" for key, value in game.settings().items())
+    print(f"[games.{game.name}]", *settings, sep="\n", file=config, flush=True)
+    return ["--game", game.spec(), "--config", config.name]
+
+
+def _daemon(stack: ExitStack, game, *words: str, command=(*COMMAND, "run")) -> subprocess.Popen:
+    return _start(stack, [*command, *game_options(stack, game), *words])
 
 
 def _serve(games, seconds: float) -> None:
@@ -181,10 +182,8 @@ def cost(stand_in, trouble: str = "") -> None:
 
 
 def main() -> None:
-    rounds = int(*sys.argv[1:] or [400])
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["XDG_CONFIG_HOME"] = home
-        (folder := Path(home, "cabbridge")).mkdir()
+    rounds = size(400, short=200)
+    with empty_config_folder() as folder:
         install(folder)
         needle()
         handles(rounds)

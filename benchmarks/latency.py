@@ -14,9 +14,12 @@ from contextlib import ExitStack
 from statistics import quantiles
 from typing import NamedTuple
 
+from evdev.ecodes import EV_ABS, EV_SYN, SYN_REPORT
+
+from benchmarks.options import empty_config_folder, size
+from bridge.links.events import INPUT_EVENT
 from tests.rig import COMMAND, Board, sealed
 
-ROUNDS = 1500
 WORDS = (b"TSA45\r", b"TSA35\r")
 RELAYS = [sys.executable, "-m", "benchmarks.relays"]
 
@@ -34,6 +37,10 @@ def _run(*words: str) -> list[str]:
     return [*COMMAND, "run", *words]
 
 
+def _axis_event(axis: int, value: int) -> bytes:
+    return INPUT_EVENT.pack(0, 0, EV_ABS, axis, value) + INPUT_EVENT.pack(0, 0, EV_SYN, SYN_REPORT, 0)
+
+
 CONTESTANTS = (
     Contestant("bare relay (cat)", ["sh", "-c", "exec cat {0} > {1}"], WORDS, b"\r"),
     Contestant("Python relay that decodes nothing", [*RELAYS, "least", "{0}", "{1}"], WORDS, b"\r"),
@@ -47,11 +54,12 @@ CONTESTANTS = (
         b"$H",
     ),
     Contestant(
-        "HID or USB, through its thread",
-        [*RELAYS, "threaded", "{0}", "{1}"],
+        "HID",
+        [*RELAYS, "hid", "{0}", "{1}"],
         [bytes.fromhex(f"00000f80{code}808000") for code in ("65", "57")],
         b"$H",
     ),
+    Contestant("evdev", [*RELAYS, "evdev", "{0}", "{1}"], [_axis_event(1, at) for at in (0x3C, 0x78)], b"$H"),
     Contestant("keyboard", _run("--display", "{1}"), (b",", b"."), b"$H"),
     Contestant("BIDS, request to reply", _run("--display", "bids:{0}"), (b"TRB1\n", b"TRB2\n"), b"\n", True),
     Contestant("60 Hz polling relay", [*RELAYS, "polling", "{0}", "{1}"], WORDS, b"\r", share=4),
@@ -101,9 +109,8 @@ def measure(rounds: int) -> dict[str, list[float]]:
 
 
 def main() -> None:
-    figures = {
-        name: quantiles(delays, n=100) for name, delays in measure(int(*sys.argv[1:] or [ROUNDS])).items()
-    }
+    with empty_config_folder():
+        figures = {name: quantiles(delays, n=100) for name, delays in measure(size(1500, short=1000)).items()}
     bare = figures[CONTESTANTS[0].name]
     print(
         "| Path | Median, ms | Times the bare relay | p99, ms | Times the bare relay |\n|---|---|---|---|---|"

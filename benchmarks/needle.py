@@ -5,7 +5,6 @@ is not simulated. A move that the simulator could not run in real time is left o
 """
 
 import random
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.options import size
 from bridge.boards.toolchain import missing_packages
 from tests.firmware.parts import FourPinMotor
 from tests.firmware.simulator import A0, A1, SIMAVR_HEADERS, Uno, compile_image, compile_simulator
@@ -119,7 +119,7 @@ def main() -> None:
             text = BOARD.format(brake=brake.keys, shows=shows, top=top, degrees=degrees)
             (folder / "board.toml").write_text(text)
             uno = Uno(compile_simulator(folder), compile_image(folder / "board.toml", folder))
-            delays_s = measure(uno, brake, int(*sys.argv[1:] or [MOVES]))
+            delays_s = measure(uno, brake, size(MOVES, short=8))
         kept = [delay_s * 1000 for delay_s in delays_s if delay_s is not None]
         figures = [f"{figure(kept):.1f}" if kept else "-" for figure in (median, min, max)]
         print(

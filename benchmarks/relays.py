@@ -4,7 +4,13 @@ import os
 import select
 import sys
 import time
-from unittest.mock import patch
+lazy from unittest.mock import patch
+
+lazy from evdev import AbsInfo, ecodes
+
+lazy from bridge.cli.main import main
+
+RELEASED = 36  # a reading of the Ryojohen's brake
 
 
 def polling(source: str, sink: str) -> None:
@@ -23,24 +29,40 @@ def least(source: str, sink: str) -> None:
             os.write(writing, os.read(reading, 1024))
 
 
-def threaded(source: str, sink: str) -> None:
-    """The real daemon and a Zuiki, with a pseudo-terminal in the place of hidapi's blocking read."""
-    from bridge.cli.main import main
-
-    class Device:
-        def __init__(self, path: str) -> None:
-            self._descriptor = os.open(path, os.O_RDONLY)
-
-        def read(self, timeout_ms: int) -> bytes:
-            ready = select.select([self._descriptor], [], [], timeout_ms / 1000)[0]
-            return os.read(self._descriptor, 8) if ready else b""
-
-        def close(self) -> None:
-            os.close(self._descriptor)
-
-    with patch("bridge.links.hid.HidDevice", Device):
+def hid(source: str, sink: str) -> None:
+    """The real daemon and a Zuiki, with a pseudo-terminal for its hidraw node. Only hidapi is left out."""
+    with patch("hidraw.device"):
         main(["run", "--controller", f"zuiki-mascon:{source}", "--display", sink])
 
 
+class _Joystick:
+    """Answers what the daemon asks of an evdev node as it opens. The events come from a pseudo-terminal."""
+
+    def __init__(self, path: str) -> None:
+        self.fd = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+
+    def capabilities(self, absinfo: bool) -> dict[int, range]:
+        return {ecodes.EV_ABS: range(4), ecodes.EV_KEY: range(ecodes.BTN_JOYSTICK, ecodes.BTN_JOYSTICK + 12)}
+
+    def absinfo(self, code: int) -> AbsInfo:
+        return AbsInfo(value=RELEASED, min=0, max=255, fuzz=0, flat=0, resolution=0)
+
+    def read(self) -> list[int]:
+        return []
+
+    active_keys = read
+
+    def read_one(self) -> None:
+        return None
+
+    def close(self) -> None:
+        os.close(self.fd)
+
+
+def evdev(source: str, sink: str) -> None:
+    with patch("evdev.InputDevice", _Joystick):
+        main(["run", "--controller", f"dyc-288:{source}", "--display", sink])
+
+
 if __name__ == "__main__":
-    {"least": least, "polling": polling, "threaded": threaded}[sys.argv[1]](*sys.argv[2:])
+    {"least": least, "polling": polling, "hid": hid, "evdev": evdev}[sys.argv[1]](*sys.argv[2:])

@@ -1,5 +1,6 @@
 """Tick lateness, drift, processor and memory of the real daemon: `python -m benchmarks.ticks [SECONDS]`."""
 
+import json
 import os
 import select
 import socket
@@ -12,8 +13,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import median, quantiles
 
+from benchmarks.games import game_options
+from benchmarks.options import IS_SHORT, empty_config_folder, size
 from benchmarks.processes import usage
 from bridge.loop import Loop
+from tests.games.stand_ins import OpenGame, TswServer, install, running
 from tests.rig import Board
 
 WARM_UP_S = 4
@@ -22,6 +26,40 @@ UPGRADE = (
     "GET /frames HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
+# The game's frames are not in step with our ticks, so some arrive just as a tick is due.
+GAME_FRAMES_PER_S = 59
+GAME_STATE = {
+    "train": {"name": "Commuter", "notches": {"power": 5, "brake": 8}, "cars": 10, "length_m": 200},
+    "clock_s": 36000.5,
+    "position_m": 1500.5,
+    "power": 2,
+    "brake": 0,
+    "reverser": 1,
+    "lamps": 1,
+    "limit_kmh": 90,
+    "cylinder_kpa": 0,
+    "pipe_kpa": 490,
+    "reservoir_kpa": 790,
+    "current_a": 210,
+    "timetable": [
+        {"name": "Station", "position_m": 2000 * n, "arrive_s": 36000 + 120 * n} for n in (1, 2, 3)
+    ],
+    "ahead": [{"kind": "limit", "position_m": 1600 + 300 * n, "kmh": 70} for n in range(5)],
+}
+
+
+class PushingGame(OpenGame):
+    """Sends a full datagram on each of its frames, which is twice as often as the OpenBVE plug-in does."""
+
+    def __init__(self) -> None:
+        super().__init__(**GAME_STATE)
+        self._due_s = 0.0
+
+    def pump(self, wait_s: float = 0) -> bool:
+        if self.sender and time.monotonic() >= self._due_s:
+            self._due_s = time.monotonic() + 1 / GAME_FRAMES_PER_S
+            self.push(json.dumps({"speed_kmh": self._due_s % 100} | self.state).encode())
+        return super().pump(min(wait_s, abs(self._due_s - time.monotonic())))
 
 
 def _lateness(lateness_s) -> str:
@@ -36,7 +74,7 @@ def empty_loop(seconds: int) -> str:
     return f"{_lateness(lateness_s)} | | | "
 
 
-def daemon(seconds: int, displays: int, everything: bool) -> str:
+def daemon(seconds: int, displays: int, everything: bool, stand_in=None) -> str:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         mascon, terminal, *boards = (stack.enter_context(Board()) for _ in range(2 + displays))
@@ -45,6 +83,7 @@ def daemon(seconds: int, displays: int, everything: bool) -> str:
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
         words += ["--web", port, "--record", folder / "recording"] if everything else []
+        words += game_options(stack, stack.enter_context(running(stand_in()))) if stand_in else []
         screen = os.open(terminal.path if everything else os.devnull, os.O_RDWR | os.O_NOCTTY)
         stack.callback(os.close, screen)
         command = [sys.executable, "-m", "benchmarks.probed", folder / "lateness", *map(str, words)]
@@ -75,6 +114,7 @@ def daemon(seconds: int, displays: int, everything: bool) -> str:
         after, took_s = usage(process.pid), time.monotonic() - start_s
         while process.poll() is None:
             drive(1)
+        assert process.returncode == 0
         lateness_s = array("f", (folder / "lateness").read_bytes())
     core_percent = (after.processor_s - before.processor_s) / took_s * 100
     growth_mb = after.memory_mb - before.memory_mb
@@ -82,14 +122,18 @@ def daemon(seconds: int, displays: int, everything: bool) -> str:
 
 
 def main() -> None:
-    seconds = int(*sys.argv[1:] or [30])
+    seconds, brief_s = size(30, short=20), 6 if IS_SHORT else 30
     print(
         "| Run | Late, median ms | p99 ms | Drift, ms | % of a core | MB | Growth, MB |\n" + "|---" * 7 + "|"
     )
-    print(f"| An empty loop | {empty_loop(min(seconds, 30))} |")
-    print(f"| Nothing plugged in | {daemon(min(seconds, 30), 0, False)} |")
-    print(f"| Headless, one controller and one display | {daemon(min(seconds, 30), 1, False)} |")
-    print(f"| With terminal, web, recording and two displays | {daemon(seconds, 2, True)} |")
+    with empty_config_folder() as folder:
+        install(folder)
+        print(f"| An empty loop | {empty_loop(brief_s)} |")
+        print(f"| Nothing plugged in | {daemon(brief_s, 0, False)} |")
+        print(f"| Headless, one controller and one display | {daemon(brief_s, 1, False)} |")
+        print(f"| With terminal, web, recording and two displays | {daemon(seconds, 2, True)} |")
+        print(f"| The same, with a game that sends each frame | {daemon(seconds, 2, True, PushingGame)} |")
+        print(f"| The same, with Train Sim World | {daemon(seconds, 2, True, TswServer)} |")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import quantiles
 from typing import NamedTuple
 
+from benchmarks.options import size
 from benchmarks.processes import Usage, usage
 from bridge.config import Config
 from bridge.daemon.assembly import run
@@ -95,7 +96,7 @@ def measure(viewers: int, seconds: int = 15) -> Result:
 
 def main() -> None:
     # In turn and twice over, so that a busy spell on the computer shows as such.
-    results = [(viewers, measure(viewers)) for viewers in (0, 20, 0, 20)]
+    results = [(viewers, measure(viewers, size(15, short=6))) for viewers in (0, 20, 0, 20)]
     print(f"{'viewers':22}", *(f"{viewers:8}" for viewers, _ in results))
     for name in Result._fields:
         print(f"{name:22}", *(f"{getattr(result, name):8.2f}" for _, result in results))
