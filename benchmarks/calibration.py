@@ -156,10 +156,9 @@ def report(results: Results) -> None:
 
 
 def main() -> None:
-    levers, first_seeds = (LEVERS // 20, FIRST_SEEDS[1:]) if IS_SHORT else (LEVERS, FIRST_SEEDS)
-    for first in numbers() or first_seeds:
-        print(f"Seeds {first} to {first + levers - 1}")
-        report(measure(range(first, first + levers)))
+    for first in numbers() or (FIRST_SEEDS[1:] if IS_SHORT else FIRST_SEEDS):
+        print(f"Seeds {first} to {first + LEVERS - 1}")
+        report(measure(range(first, first + LEVERS)))
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ COST_S = 4 if IS_SHORT else 15
 
 def needle() -> None:
     bench, speeds = Bench("commuter", "yamanote", autodrive=True), []
-    bench.until(lambda: speeds.append(bench.model.speed_kmh) or bench.journey.finished)
+    bench.until(lambda: speeds.append(bench.model.speed_kmh) or bench.journey.lap_just_ended)
     estimator, estimated = SpeedNeedle(), []
     for tick, kmh in enumerate(speeds):
         if tick % 30 == 0:
