@@ -108,8 +108,10 @@ def test_a_joysticks_axis_is_a_handle_and_its_brake_counts_from_the_start(start,
 
 def test_a_joystick_is_recorded_as_text_and_replays(start, plug, config_folder):
     config_folder.chmod(0o777)
-    device = plug(joystick("046d:c215", state=stick(y=127), repeats=True))
+    device = plug(joystick("046d:c215", state=stick(y=14), repeats=True))
     cab = start("--controller", "joystick", "--record", recording := config_folder / "drive.jsonl")
+    cab.handles(None, 8)  # as the kernel remembers it
+    device.send(stick(y=127))
     cab.handles(0, 0)
     device.send(stick(y=255, buttons=[1]))
     cab.board.state(lambda state: state["power"] == 5 and state["speed"] > 0)
