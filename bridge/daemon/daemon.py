@@ -5,6 +5,7 @@ import logging
 from msgspec.structs import replace
 
 from bridge.cab.cab import Cab
+from bridge.controllers.inputs import Report
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import Profile
 from bridge.daemon.connection import Connection
@@ -69,16 +70,16 @@ class Daemon:
         if self._recorder:
             self._recorder.connect(self._cab.ticks, name, profile, node.identity)
 
-    def feed(self, name: str, data: bytes, now_s: float) -> None:
+    def feed(self, name: str, data: Report, now_s: float) -> None:
         self._now_s = now_s
         self._desk.feed(name, data, now_s)
         if self._recorder:
-            self._recorder.feed(self._cab.ticks, name, data, now_s)
+            self._recorder.feed(self._cab.ticks, name, bytes(data), now_s)
 
-    def recall(self, name: str, report: bytes) -> None:
+    def recall(self, name: str, report: Report) -> None:
         self._desk.recall(name, report)
         if self._recorder:
-            self._recorder.recall(self._cab.ticks, name, report)
+            self._recorder.recall(self._cab.ticks, name, bytes(report))
 
     def disconnect(self, name: str, why: str) -> None:
         self._desk.disconnect(name, why)

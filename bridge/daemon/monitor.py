@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bridge.controllers.decoder import Decoder
+from bridge.controllers.inputs import Report
 from bridge.controllers.matching import Node
 from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
@@ -51,12 +52,12 @@ class Monitor:
     def miss(self, name: str, why: str) -> None:
         """The connection's own log line says it."""
 
-    def recall(self, name: str, report: bytes) -> None:
+    def recall(self, name: str, report: Report) -> None:
         self.feed(name, report, 0)
 
-    def feed(self, name: str, data: bytes, now_s: float) -> None:
+    def feed(self, name: str, data: Report, now_s: float) -> None:
         watched = self._watched[name]
-        for report in watched.decoder.split(data):
+        for report in watched.decoder.split(bytes(data)):
             if report or watched.profile.link != "serial":  # CR LF makes an empty line
                 is_valid = watched.decoder.read(report, now_s)
                 if report != watched.report or watched.describe() != watched.decoded:

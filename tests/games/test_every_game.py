@@ -9,6 +9,7 @@ from bridge.games.loading import load_game
 from bridge.games.train import GameTrain
 from bridge.recording.reader import Recording
 from bridge.views.captions import captions
+from tests.controllers.published import REPORTS
 from tests.games.stand_ins import (
     KEY,
     STAND_INS,
@@ -94,10 +95,10 @@ def test_another_program_s_answers_are_refused_and_named(follow, stand_in):
 def test_it_only_watches_until_a_handle_is_moved(follow, stand_in):
     run = follow(game := stand_in())
     run.live()
-    before, mascon = repr(game.levers()), run.plug()
-    mascon(B1)  # a first report says where the handle is, and is no move
+    before, mascon = repr(game.levers()), run.plug("zuiki-mascon")
+    mascon(REPORTS["zuiki-mascon"][0, 1])  # a first report says where the handle is, and is no move
     assert "Move a handle to drive" in captions(run.run(1)).cue
-    run.cab.desk.disconnect("master-controller", "unplugged")
+    run.cab.desk.disconnect("zuiki-mascon", "unplugged")
     frame = run.run(1)
     assert (frame.fault, frame.lamps & Lamp.INTERLOCK) == (0, 0)
     assert "Emergency" not in captions(frame).notice

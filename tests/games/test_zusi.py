@@ -11,7 +11,7 @@ from tests.games.stand_ins import ZusiServer, zusi_node
 def test_pyzusi3_reads_all_that_we_send(follow):
     run = follow(game := ZusiServer())
     run.live()
-    run.plug()(b"TSA50\rTSA45\r")
+    run.plug()(b"TSA45\r")
     hello, needed, brake = game.heard[:3]
     assert (hello.protokollversion, hello.clienttyp.value, hello.clientname) == (2, 2, "cabbridge")
     names = {each.name for each in needed.anzeigen}
