@@ -53,6 +53,7 @@ TESTS = {
     "bridge.cab.desk": DESK_TESTS,
 }
 EQUIVALENTS = Path(__file__).with_name("equivalent_mutants.toml")
+SURVIVED, KILLED, BROKE_DOWN = range(3)  # a fork's exit status
 OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
 
 
@@ -115,7 +116,9 @@ def mutants_of(module_name):
             old, new = (line.partition("  #")[0].strip() for line in (old, new))
             line = f"without {old}" if new == "pass" else new
             function = resolve_name(f"{module_name}:{code.co_qualname}")
-            yield Mutant(f"{code.co_qualname}: {line}", number, getattr(function, "fget", function), code)
+            function = getattr(function, "fget", function)
+            code = code.replace(co_freevars=function.__code__.co_freevars)  # it may have lost a `super()`
+            yield Mutant(f"{code.co_qualname}: {line}", number, function, code)
 
 
 class Trial:
@@ -130,7 +133,7 @@ class Trial:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call):
         if self.is_mutated and call.excinfo:
-            os._exit(1)
+            os._exit(KILLED)
 
     def run_unmutated(self, test):
         def note(code, _offset):
@@ -151,15 +154,20 @@ class Trial:
         tests.sort(key=lambda test: self.seconds[test] / (1 + 50 * kills[test]))
         running = memoryview(mmap.mmap(-1, 4)).cast("i")  # shared with the fork
         if not (child := os.fork()):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            function.__code__, self.is_mutated = mutant.code, True
-            for running[0], test in enumerate(tests):
-                signal.setitimer(signal.ITIMER_PROF, 2 + 5 * self.seconds[test])  # ends an endless loop
-                test.ihook.pytest_runtest_protocol(item=test, nextitem=None)
-            os._exit(0)
-        if is_killed := os.waitpid(child, 0)[1]:
+            try:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+                function.__code__, self.is_mutated = mutant.code, True
+                for running[0], test in enumerate(tests):
+                    signal.setitimer(signal.ITIMER_PROF, 2 + 5 * self.seconds[test])  # ends an endless loop
+                    test.ihook.pytest_runtest_protocol(item=test, nextitem=None)
+                os._exit(SURVIVED)
+            finally:
+                os._exit(BROKE_DOWN)
+        outcome = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert outcome in (SURVIVED, KILLED, -signal.SIGPROF), f"could not try {mutant.name}"
+        if outcome != SURVIVED:
             kills[tests[running[0]]] += 1
-        return not is_killed
+        return outcome == SURVIVED
 
     def pytest_runtestloop(self, session):
         sys.monitoring.use_tool_id(sys.monitoring.COVERAGE_ID, "mutants")

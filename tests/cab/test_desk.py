@@ -235,3 +235,16 @@ def test_after_ats_there_is_no_traction_until_power_has_been_off():
     assert (bench.run(0.1).power, bench.frame().brake) == (0, 8)
     send(b"TRP0\nTRP5\n")
     assert bench.tick().power == 5
+
+
+@pytest.mark.parametrize("levers", ["=1,=9", "=0,!"], ids=["power moves", "its wire breaks"])
+def test_a_brake_that_was_already_in_emergency_does_not_acknowledge(levers):
+    bench = Bench()
+    send = bench.plug("levers")
+    send(sealed("M,=0,=9,,0,5,8,0") + sealed(f"M,{levers},,0,5,8,0"))
+    assert (bench.tick().brake, bench.pressed) == (9, [])
+
+
+def test_a_script_that_stays_in_emergency_acknowledges_only_once():
+    bench = Bench()
+    assert [bench.hold(0, 9).tick() and bench.pressed for _ in range(2)] == [["acknowledge"], []]

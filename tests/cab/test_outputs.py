@@ -92,3 +92,20 @@ def test_the_horn_sounds_for_as_long_as_any_controller_holds_its_button():
     send = bench.plug("bids")
     sounding = [send(line) or bool(bench.run(0.1).lamps & Lamp.HORN) for line in (b"TRKP0\n", b"TRKR0\n")]
     assert sounding == [True, False]
+
+
+def test_the_levers_of_a_lost_controller_are_not_shown_though_they_still_count():
+    desk = WatchedDesk("bids")
+    desk.feed("bids", b"TRB5\nTRRR\n", 0)
+    desk.disconnect("bids", "unplugged")
+    assert (desk.shown, desk.sent) == ((None, None, None), (0, 9, -1))
+
+
+def test_nothing_is_passed_on_when_no_handle_has_changed():
+    desk = WatchedDesk("bids", "keyboard")
+    desk.feed("bids", b"TRB5\n", 0)
+    desk.shown = desk.sent = None
+    desk.feed("bids", b"TRB5\n", 0)
+    assert desk.sent is None
+    desk.disconnect("keyboard", "never used")
+    assert desk.shown is None

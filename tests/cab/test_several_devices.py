@@ -324,3 +324,43 @@ def test_only_a_remembered_brake_that_is_applied_is_taken_and_in_the_train_s_not
     bench.plug("joystick")
     bench.desk.recall("joystick", f"axis1={reading}".encode())
     assert bench.desk.handles() == Handles(brake=brake)
+
+
+def test_a_pad_s_button_that_stays_down_through_a_replug_counts_only_once_it_has_been_let_go():
+    bench, release_and_acknowledge = Bench(), b"key305 key314"
+    bench.plug("gamepad")(b"key308")
+    pad = replug(bench, "gamepad")
+    bench.desk.recall("gamepad", release_and_acknowledge)
+    pad(release_and_acknowledge + b" axis0=130")  # a stick trembles
+    assert (bench.tick().fault, bench.pressed) == (Fault.CONTROLLER_LOST, [])
+    assert bench.run(1).controllers[0].brake == 8
+    pad(b"")
+    pad(release_and_acknowledge)
+    bench.tick()
+    assert (bench.pressed, bench.tick().brake) == (["brake_down", "acknowledge"], 7)
+
+
+def test_a_pad_s_emergency_button_counts_though_it_was_down_when_plugged_in():
+    bench = Bench()
+    bench.desk.connect("pad", replace(profile("gamepad"), functions={"SOUTH": "emergency"}))
+    bench.desk.recall("pad", b"key304")
+    bench.desk.feed("pad", b"key304 axis0=130", 0)
+    assert bench.tick().brake == 9
+
+
+@pytest.mark.parametrize("remembered", [KATO[0, 2], b""], ids=["weaker", "between notches"])
+def test_a_remembered_position_never_weakens_the_brake(remembered):
+    bench = Bench()
+    bench.plug("kato-ec1")(KATO[0, 5])
+    bench.run(0.1)
+    replug(bench, "kato-ec1")
+    bench.desk.recall("kato-ec1", remembered)
+    assert bench.desk.handles().brake == 5
+
+
+def test_the_train_waits_for_a_seld_controller_s_brake_though_another_brake_is_released():
+    bench = Bench()
+    bench.plug("bids")(b"TRB0\n")
+    bench.plug("seld-terminal")(b"a")
+    assert bench.run(1.1).brake == 8
+    assert "seld-terminal has yet to report its brake handle" in bench.says.notice

@@ -75,3 +75,15 @@ def test_a_keyboard_s_brake_gives_way_only_to_a_valve_that_has_been_in_apply():
 
 def test_apply_never_becomes_emergency(released):
     assert released.stay(APPLY, 60) == 8
+
+
+def test_a_valve_that_has_yet_to_report_does_not_brake():
+    valve = Valve()
+    valve.plug("bids")(b"TRB0\n")
+    assert valve.tick().brake == 0
+
+
+def test_the_power_lever_beside_a_valve_takes_over_a_game_with_its_first_notch(released):
+    assert not released.has_driver
+    released.desk.feed("valve", bytes([RELEASE, 0x3C, 0xFF, 8, 0, 0, 0, 0]), released.time_s)
+    assert released.has_driver

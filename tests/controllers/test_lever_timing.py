@@ -9,7 +9,7 @@ from bridge.controllers.quantizer import Quantizer
 from bridge.handles import Notches
 from tests.bench import profile
 from tests.controllers.published import REPORTS
-from tests.controllers.test_averaging import Clocked
+from tests.controllers.test_averaging import NOISY, Clocked
 
 BRAKE = Lever(thresholds=(40, 100, 137, 216))  # edges at 40, 60, 80, 100, 137, 176.5 and 216
 POWER = Lever(marks={"N": 50, "P5": 200}, travel=(50, 200))
@@ -80,7 +80,7 @@ def test_only_a_smooth_move_to_the_next_notch_counts_at_once(role, lever, readin
     ("lever", "wavering", "position"),
     [
         (QUIET_BRAKE, {3: 42}, 1),
-        (QUIET_BRAKE, {4: 42}, 0),
+        (QUIET_BRAKE, {3: 58, 4: 42}, 0),
         (QUIET_BRAKE, {4: 58, 7: 42}, 1),
         (QUIET_BRAKE, {3: 39}, 0),  # back in its old notch, and not merely in the hysteresis
         (BRAKE, {3: 42}, 0),  # no noise was measured
@@ -89,6 +89,12 @@ def test_only_a_smooth_move_to_the_next_notch_counts_at_once(role, lever, readin
 def test_noise_that_dips_into_the_hysteresis_is_looked_at_only_every_4_ms(lever, wavering, position):
     """Or a device that reports every millisecond would never stay beyond it for 25 ms."""
     assert after(resting("brake", lever, 20), {0: 50} | wavering | {10: 50, 25: 58}) == position
+
+
+@pytest.mark.parametrize(("rest", "jump", "position"), [(30, 84, 4), (54, 30, 2)])
+def test_at_a_crowded_edge_so_is_a_reading_that_leaves_doubt(rest, jump, position):
+    """Alone, 40 could be noise from B0 at 30 or from B3 at 54, and 30 could be noise from B2 at 42."""
+    assert after(resting("brake", NOISY, rest), {0: jump, 3: 40, 10: jump, 25: jump}) == position
 
 
 def test_a_jump_into_crowded_notches_does_not_overshoot():
@@ -107,6 +113,7 @@ def test_a_crowded_lever_reaches_every_notch_of_a_new_train():
     power = Clocked(CROWDED_POWER, "power")
     power.stay(30, noise=0)
     power.fit(Notches(power=8, brake=8))
+    assert not power.stay(30, noise=0)
     assert [power.stay(place, noise=0)[-1][1] for place in range(35, 71, 5)] == [1, 2, 3, 4, 5, 6, 7, 8]
 
 

@@ -74,3 +74,8 @@ def test_an_acknowledgement_does_not_silence_the_warning_of_a_later_red(first_is
     bench.plug("master-controller")(b"TSA50\rTSX99\rTSX00\r")
     assert not bench.run(0.5).lamps & Lamp.ATS_WARNING
     assert bench.until(lambda: bench.model.position_m > 5).lamps & Lamp.ATS_WARNING
+
+
+def test_setting_the_reverser_back_does_not_let_a_train_roll_past_a_red():
+    bench = Bench("advtrains", {"signals": [{"km": 0.03, "red": True}]}, speed_kmh=36).hold(0, 0, reverser=-1)
+    assert bench.run(5).position_m == approx(29.8, abs=0.2)
