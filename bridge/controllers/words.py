@@ -43,7 +43,10 @@ class WordDecoder(Decoder):
 
     def read(self, report: bytes, now_s: float) -> bool:
         # Noise before a word must not cost the word: it is sent only once, and it may be the brake.
-        handles = self._after(self.handles, report[-self._longest :])
+        tail = report[-self._longest :]
+        handles = self._after(self.handles, tail) or self._after(
+            self.handles, tail.lstrip(_NO_PART_OF_A_WORD)
+        )
         self.handles = handles or self.handles
         return handles is not None
 

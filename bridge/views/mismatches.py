@@ -15,15 +15,20 @@ _SENTENCES = {
     Traffic.TEXT: (
         "prints{sample}, which is not its protocol. Check the port and the sketch, or write a `words` profile"
     ),
-    Traffic.NOISE: (
-        "sends noise at {baud} baud:{sample}. Try PORT@9600 (GIPI, home-made), "
-        "@19200 (BIDS, Master Controller), @115200 (cabbridge, BIDS) or @230400"
-    ),
+    Traffic.NOISE: "sends noise at {baud} baud:{sample}. Try PORT{other_rates}",
+}
+_USUAL_RATES = {
+    9600: " (GIPI, home-made)",
+    19200: " (BIDS, Master Controller)",
+    115200: " (cabbridge, BIDS)",
+    230400: "",
 }
 
 
 def mismatch_text(mismatch: Mismatch) -> str:
     sample = mismatch.sample and f' "{mismatch.sample}"'
-    what = _SENTENCES[mismatch.traffic].format(sample=sample, baud=mismatch.baud)
+    *rates, last = (f"@{baud}{users}" for baud, users in _USUAL_RATES.items() if baud != mismatch.baud)
+    other_rates = f"{', '.join(rates)} or {last}"
+    what = _SENTENCES[mismatch.traffic].format(sample=sample, baud=mismatch.baud, other_rates=other_rates)
     path = mismatch.path if len(mismatch.path) <= LONGEST_PATH else f"...{mismatch.path[3 - LONGEST_PATH :]}"
     return f"{mismatch.controller or 'display'}: {path} {what}"

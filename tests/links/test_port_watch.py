@@ -109,7 +109,9 @@ def test_what_arrives_is_named(named, pieces, traffic, sample):
 def test_another_baud_rate_is_noise_and_the_usual_rates_are_named(named, read_baud, text, sent_baud):
     port = Port(named, read_baud).wait(1.5).hear(misread(text, sent_baud, read_baud))
     assert port.verdict[0] == Traffic.NOISE
-    assert re.search(f"at {read_baud} baud.*9600 .GIPI", mismatch_text(port.watch.mismatch))
+    text = mismatch_text(port.watch.mismatch)
+    assert f"at {read_baud} baud" in text
+    assert {*map(int, re.findall(r"@(\d+)", text))} == {9600, 19200, 115200, 230400} - {read_baud}
 
 
 @pytest.mark.parametrize(
