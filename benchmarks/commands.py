@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.processes import usage
 from bridge.config import Config
 from bridge.displays.kinds import display_kinds
+from bridge.recording.entries import Header
 from bridge.recording.writer import Recorder
 from tests.bench import Bench, profile
 from tests.rig import COMMAND, Board, daemon, sealed
@@ -53,7 +54,7 @@ def _live_after_s() -> float:
 
 def _record(path: Path, seconds: int) -> Path:
     """A lever board that reports on every tick."""
-    rng, recorder = random.Random(0), Recorder(path, Bench(route="yamanote").scenario)
+    rng, recorder = random.Random(0), Recorder(path, Header(1, Bench(route="yamanote").scenario))
     recorder.connect(0, "levers", profile("levers"))
     for tick in range(seconds * 60):
         line = sealed(f"L,{tick // 3 % 1000},{tick // 2 % 1000 + rng.randrange(8)},,0")

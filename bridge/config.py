@@ -20,12 +20,17 @@ from bridge.simulation.physics.loading import load_train
 from bridge.simulation.physics.model import Slack
 from bridge.simulation.railway.route import load_route
 from bridge.simulation.railway.timetable import find_station
+from bridge.units import METRIC, Units, parse_units
 
 MAX_DURATION_S = 10 * 365 * 24 * 3600
 
 
 def _listed(value: str | tuple[str, ...]) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else value
+
+
+def _units(value: str | tuple[str, ...]) -> Units:
+    return METRIC if value == () else parse_units(",".join(_listed(value)))
 
 
 class Config(Table, frozen=True, kw_only=True):
@@ -42,6 +47,7 @@ class Config(Table, frozen=True, kw_only=True):
     game: str | None = None
     gadget: bool = False
     record: str | None = None
+    units: str | tuple[str, ...] = ()
     duration: Annotated[float, Meta(gt=0, le=MAX_DURATION_S)] | None = None
 
     models: dict[str, Preferences] = {}
@@ -54,6 +60,14 @@ class Config(Table, frozen=True, kw_only=True):
         refuse_nul("display", *self.displays)
         for key in ("train", "route", "game", "web", "emulate", "record"):
             refuse_nul(key, getattr(self, key))
+        try:
+            _units(self.units)
+        except ValueError as error:
+            raise ValueError(f"units: {error}") from None
+
+    @property
+    def shown_units(self) -> Units:
+        return _units(self.units)
 
     @property
     def controllers(self) -> tuple[str, ...]:
@@ -96,8 +110,6 @@ def load_scenario(config: Config) -> Scenario:
     with blamed_on("station"):
         if config.station:
             find_station(route, config.station)
-    # The route's own train may be a path on this computer, which a recording must not give away.
-    route = replace(route, train="")
     return Scenario(
         train=train, route=route, station=config.station, slack=config.slack, autodrive=config.autodrive
     )

@@ -8,7 +8,9 @@ from msgspec import Struct
 from bridge.game_state import GameState
 from bridge.handles import Notches
 from bridge.holds import ControllerState, Hold
-from bridge.results import Result, Totals
+from bridge.menus import MenuKeys, MenuView
+from bridge.results import Penalty, Result, Results, Totals
+from bridge.units import METRIC, Units
 
 
 class Lamp:
@@ -87,6 +89,21 @@ class Pacing(Struct, frozen=True):
     coast_until_s: float = 0.0  # on the railway's clock
 
 
+class Guidance(Struct, frozen=True):
+    """The train beside a station's stop mark, and what the driver is to do there."""
+
+    advice: Literal["approach", "draw_forward", "set_back", "depart", "end"]
+    station: str
+    error_m: float  # positive beyond the mark
+    half_box_m: float
+    depart_s: float | None = None  # by the timetable
+    wait_s: float = 0.0  # until the train may leave
+
+    @property
+    def is_off_box(self) -> bool:
+        return self.advice in ("draw_forward", "set_back")
+
+
 class CabFrame(Struct, frozen=True, kw_only=True):
     """A reading is None where there is none, or where the source does not know it."""
 
@@ -117,12 +134,18 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     hold: Hold | None = None
     controllers: tuple[ControllerState, ...] = ()
     pacing: Pacing | None = None
+    guidance: Guidance | None = None
     result: Result | None = None  # the judge's latest
+    penalties: tuple[Penalty, ...] = ()  # others that came within moments of it
     totals: Totals | None = None  # at the end of the line, or of a lap
+    results: Results | None = None  # likewise, once the train stands there
     timetable: tuple[Call, ...] = ()  # the next few stations
     ahead: tuple[Marker, ...] = ()
     couplers: Couplers | None = None
     game: GameState | None = None  # None for our own train
+    menu: MenuView | None = None  # while it is open
+    menu_keys: MenuKeys | None = None  # None where no button can open it
+    units: Units = METRIC  # in which to show the readings, which are always metric here
 
     @property
     def two_state_lamps(self) -> int:

@@ -1,5 +1,6 @@
 """Handle positions, and how they carry over from one notch scale to another."""
 
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec import Struct
 FORWARD, NEUTRAL, REVERSE = 1, 0, -1
 REVERSER_NAMES = {FORWARD: "forward", NEUTRAL: "neutral", REVERSE: "reverse"}
 
-CabFunction = Literal["horn", "doors", "acknowledge", "pause", "resync"]
+CabFunction = Literal["horn", "doors", "acknowledge", "pause", "resync", "restart", "menu"]
 
 
 class Notches(Struct, frozen=True):
@@ -43,6 +44,14 @@ class Demand(NamedTuple):
     reverser: int = FORWARD
     faulted: bool = False  # the emergency brake is the desk's answer to a fault
     ats_emergency: bool = False
+
+
+class Presence(Enum):
+    """Where the driver is. Our own train and its clock run only while they are at the handles."""
+
+    AWAITED = auto()  # nobody has moved a handle in this run
+    AT_HANDLES = auto()
+    IN_MENU = auto()
 
 
 def _rescale(notch: int, have: int, want: int) -> int:

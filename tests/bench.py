@@ -9,6 +9,7 @@ from bridge.handles import Demand
 from bridge.simulation.engine import Engine, Scenario
 from bridge.simulation.physics.loading import load_train
 from bridge.simulation.railway.route import Route, load_route
+from bridge.units import parse_units
 from bridge.views.captions import captions
 
 SHIPPED = Catalogue(with_users=False)
@@ -18,19 +19,24 @@ def profile(model):
     return calibrated(SHIPPED.get(model))
 
 
-def engine(train="commuter", route="flat", changes=None, **scenario):
+def scenario(train="commuter", route="flat", changes=None, **more):
     """`route` is a name, a Route, or the tables of a route file."""
     if isinstance(route, dict):
         route = msgspec.convert({"name": "Test"} | route, Route)
     route = load_route(route) if isinstance(route, str) else route
-    return Engine(Scenario(train=load_train(train, changes or {}), route=route, **scenario))
+    return Scenario(train=load_train(train, changes or {}), route=route, **more)
+
+
+def engine(*arguments, **more):
+    return Engine(scenario(*arguments, **more))
 
 
 class Bench(Cab):
-    """It takes the arguments of `engine`, and lends that engine's attributes, such as `model` and `judge`."""
+    """It takes the arguments of `scenario`, and lends its engine's attributes, such as `model` and `judge`."""
 
-    def __init__(self, *arguments, **more):
-        super().__init__(engine(*arguments, **more))
+    def __init__(self, *arguments, menu=None, units="kmh", **more):
+        self.scenario = scenario(*arguments, **more)
+        super().__init__(Engine(self.scenario), menu, parse_units(units))
 
     def __getattr__(self, name):
         return getattr(self.source, name)

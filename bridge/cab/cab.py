@@ -6,15 +6,20 @@ from msgspec.structs import replace
 
 from bridge.cab.desk import Desk
 from bridge.cab.diagnosis import controller_states, holds
+from bridge.cab.menu import Menu
+from bridge.cab.menu_buttons import MenuButtons
 from bridge.cab.seat import SteppedSeat
 from bridge.frame import CabFrame, Lamp
 from bridge.game_state import Watching
-from bridge.handles import Demand, Notches
-from bridge.holds import most_urgent
-from bridge.units import TICKS_PER_S
+from bridge.handles import Demand, Notches, Presence
+from bridge.holds import Hold, Reason, most_urgent
+from bridge.menus import MenuSetup, RunState, Selection
+from bridge.units import METRIC, TICKS_PER_S, Units
 
 # An analog lever that is given other notches may take this long to settle into one of them.
 RESCALING_TICKS = 15
+# A game runs on behind the menu, and its player may not be looking at our screens.
+MENU_PATIENCE_TICKS = 20 * TICKS_PER_S
 
 
 class Source(Protocol):
@@ -31,30 +36,59 @@ class Source(Protocol):
     def automatic_handles(self) -> Demand | None:
         """Where its own driver, if it has one, puts the handles for the coming tick."""
 
-    def step(self, asked: Demand, pressed: list[str]) -> None:
+    def step(self, asked: Demand, pressed: list[str], presence: Presence) -> None:
         """Makes one tick. `pressed` are the functions of the buttons pressed since the last."""
 
     def frame(self) -> CabFrame: ...
+
+    def run_state(self) -> RunState | None:
+        """For the menu. None for a game."""
 
 
 class Cab:
     """Controllers go in through `desk`. `step` makes a tick, and `frame` describes it."""
 
-    def __init__(self, source: Source) -> None:
-        self.source, self.desk = source, Desk(source.notches)
+    def __init__(self, source: Source, menu: MenuSetup | None = None, units: Units = METRIC) -> None:
+        self.source, self.desk, self.units = source, Desk(source.notches), units
         self.ticks = 0
         self.pressed: list[str] = []
         self._had_driver, self._settled_tick = False, 0
-        self.is_emulating = False  # the desk drives a game too, which the source's emergencies must not reach
+        self.is_emulating = False  # the desk drives a game too, which our own train must not affect
+        self._is_restarted = False
+        self.menu: Menu | None = None
+        self._buttons: MenuButtons | None = None
+        if menu:
+            self.menu = Menu(menu.selection, lambda: self.source.run_state(), lambda: self.is_emulating)
+            self._buttons = MenuButtons(self.menu, self.desk, menu.opens_by_holding)
 
-    def start(self, source: Source) -> None:
-        """Begins another run. The ticks count on, and the desk forgets no position."""
-        self.source, self._had_driver = source, False
-        self.desk.restart(source.notches)
+    def start(self, source: Source, selection: Selection | None = None) -> None:
+        """Begins another run, braked. The ticks count on, and the desk forgets no position.
+
+        An emulated game's run goes on, so there only our own train is braked.
+        """
+        if self.menu and selection:
+            self.menu.end_run(selection)
+        self.source, self._had_driver, self._is_restarted = source, False, True
+        levers = self._lever_notches()
+        if self.is_emulating:
+            self.desk.automatic, self.desk.moved = None, False
+            self.desk.fit(source.notches)
+        else:
+            self.desk.restart(source.notches)
+        self._let_levers_settle(levers)
+        self._follow_menu()
+
+    def refuse(self, problem: str) -> None:
+        """The run that the menu asked for has not loaded, and this one stays."""
+        if self.menu:
+            self.menu.refuse(problem)
 
     @property
     def has_driver(self) -> bool:
-        """In this run, a person has moved a handle or pressed a stop button. Until then a game is watched."""
+        """In this run, a person has moved a handle or pressed a stop button.
+
+        Until then a game is only watched, and our own railway's clock stands.
+        """
         desk = self.desk
         return (
             self._had_driver
@@ -62,15 +96,34 @@ class Cab:
             or desk.is_pressing("emergency")
         )
 
-    def _follow_notches(self) -> None:
+    def _lever_notches(self) -> list[Notches]:
+        return [seat.notches for seat in self.desk.seats.values() if not isinstance(seat, SteppedSeat)]
+
+    def _let_levers_settle(self, notches_before: list[Notches]) -> None:
         """A lever that settles into its new notches has not been moved by anyone."""
+        if self._lever_notches() != notches_before:
+            self._settled_tick = self.ticks + RESCALING_TICKS
+
+    def _follow_notches(self) -> None:
         desk = self.desk
         self._had_driver = desk.moved = self.has_driver
         if self.source.notches != desk.train:
-            levers = {seat: seat.notches for seat in desk.seats.values() if not isinstance(seat, SteppedSeat)}
+            levers = self._lever_notches()
             desk.fit(self.source.notches)
-            if any(seat.notches != notches for seat, notches in levers.items()):
-                self._settled_tick = self.ticks + RESCALING_TICKS
+            self._let_levers_settle(levers)
+
+    def _follow_menu(self) -> None:
+        if self._buttons:
+            self._buttons.follow_menu()
+
+    def _work_menu(self, menu: Menu, buttons: MenuButtons) -> None:
+        """A game's player gets out of the menu by driving on, or by doing nothing."""
+        buttons.tick()
+        if menu.page and (self.is_emulating or menu.selection.game):
+            has_lapsed = buttons.idle_ticks >= MENU_PATIENCE_TICKS and not menu.request
+            if self.desk.moved_in_menu or has_lapsed:
+                menu.close()
+                buttons.follow_menu()
 
     @property
     def time_s(self) -> float:
@@ -80,11 +133,18 @@ class Cab:
     def step(self) -> None:
         self._follow_notches()
         self.ticks += 1
-        desk, source = self.desk, self.source
-        if (automatic := source.automatic_handles()) is not None:
+        desk, source, is_held = self.desk, self.source, False
+        if self.menu and self._buttons:
+            self._work_menu(self.menu, self._buttons)
+            is_held = self._buttons.holds_train
+        if not is_held and (automatic := source.automatic_handles()) is not None:
             desk.set_automatic(automatic)
         asked, self.pressed = desk.tick(self.ticks / TICKS_PER_S)
-        source.step(asked, self.pressed)
+        is_driven = self.has_driver or desk.automatic is not None
+        if self._is_restarted and not is_driven:
+            asked = asked._replace(power=min(asked.power, 0), brake=max(asked.brake, desk.train.brake))
+        presence = Presence.IN_MENU if is_held else Presence.AT_HANDLES if is_driven else Presence.AWAITED
+        source.step(asked, self.pressed, presence)
         if source.forces_emergency and not self.is_emulating:
             desk.require_power_off()
 
@@ -92,18 +152,27 @@ class Cab:
         """The source's frame, with what the desk adds to it. A desk that drives nothing holds nothing."""
         frame, desk = self.source.frame(), self.desk
         lamps = frame.lamps | Lamp.HORN * ("horn" in self.pressed or desk.is_pressing("horn"))
-        game, controllers = frame.game, controller_states(desk)
+        game, menu = frame.game, self.menu.view() if self.menu else None
         if game and game.watching is None and not self.has_driver:
             game = replace(game, watching=Watching.UNMOVED)
-        if game and not game.uses_desk:
-            return replace(frame, tick=self.ticks, lamps=lamps, controllers=controllers, game=game)
-        emergency = Lamp.EMERGENCY * bool(game and desk.fault)  # a game may not say that it has it
-        return replace(
+        frame = replace(
             frame,
             tick=self.ticks,
+            lamps=lamps,
+            controllers=controller_states(desk),
+            game=game,
+            menu=menu,
+            menu_keys=self._buttons.keys() if self._buttons else None,
+            units=self.units,
+        )
+        if game and not game.uses_desk:
+            return frame
+        emergency = Lamp.EMERGENCY * bool(game and desk.fault)  # a game may not say that it has it
+        in_menu = Hold(Reason.IN_MENU) if menu and not game else None
+        return replace(
+            frame,
             lamps=lamps | emergency | Lamp.INTERLOCK * desk.interlocked,
             unknown_lamps=frame.unknown_lamps & ~emergency,
             fault=desk.fault or frame.fault,
-            hold=most_urgent(frame.hold, *holds(desk, moving=bool(frame.speed_kmh))),
-            controllers=controllers,
+            hold=most_urgent(frame.hold, in_menu, *holds(desk, moving=bool(frame.speed_kmh))),
         )

@@ -12,6 +12,7 @@ from bridge.errors import blamed_on, quoted
 from bridge.files.reading import parse_toml
 from bridge.simulation.physics.loading import is_same_train
 from bridge.simulation.railway.route import load_route
+from bridge.units import parse_units
 
 
 def number(lowest: float, highest: float) -> Callable[[str], float]:
@@ -54,6 +55,19 @@ def add_controller_option(parser: ArgumentParser) -> None:
     parser.add_argument("--controller", action="append", metavar="MODEL[:PATH]", help=summary)
 
 
+def _units(text: str) -> str:
+    try:
+        parse_units(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
+    return text
+
+
+def add_units_option(parser: ArgumentParser) -> None:
+    summary = "kmh or mph, and kpa, bar or psi; wires, CSV and JSON stay metric"
+    parser.add_argument("--units", type=_units, metavar="SPEED,PRESSURE", help=summary)
+
+
 def add_railway_options(parser: ArgumentParser) -> None:
     parser.add_argument("--train", help="commuter, express, shinkansen, tram, advtrains, freight, or a file")
     parser.add_argument("--route", help="yamanote, hokuhoku, flat, climb, sag, yard, or a file")
@@ -64,6 +78,7 @@ def add_railway_options(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change a key of the train's file, as in data_sheet.mass_t=40",
     )
+    add_units_option(parser)
     add_config_option(parser)
 
 

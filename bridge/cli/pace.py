@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     figures.add_argument(
         "--flat-out", type=number(1, 3600), metavar="S", help="the section's time at full power"
     )
-    figures.add_argument("--pass-speed", type=number(1, 600), metavar="KMH", help="the speed at its end")
+    figures.add_argument("--pass-speed", type=number(1, 600), metavar="SPEED", help="at its end, in km/h or --units")
     figures.add_argument(
         "--spare", type=number(-600, 600), metavar="S", help="what the timetable allows beyond"
     )
@@ -49,8 +49,9 @@ def _from_figures(arguments: Namespace) -> None:
             f"--coast must be longer than the {spare_s:g} s to spare, and shorter than the section."
         )
     pattern = from_figures(arguments.pass_speed, spare_s, coast_s, early_s)
-    coast_kmh = round(pattern.coast_kmh, 1)
-    print(f"Full power to {coast_kmh:g} km/h, coast for {pattern.coast_s:g} s, then full power.")
+    # The formula gives a share of the passing speed, so it holds in any unit.
+    speed = f"{round(pattern.coast_kmh, 1):g} {settings(arguments).shown_units.speed.symbol}"
+    print(f"Full power to {speed}, coast for {pattern.coast_s:g} s, then full power.")
 
 
 def _settings_with_the_station(arguments: Namespace) -> Config:
@@ -72,7 +73,8 @@ def _clock(seconds: float) -> str:
 def _from_physics(arguments: Namespace) -> None:
     if arguments.to is None or any(getattr(arguments, name) is not None for name in FIGURES[:3]):
         raise UserError("Give either FROM and TO, or --flat-out, --pass-speed, --spare and --coast.")
-    scenario = load_scenario(_settings_with_the_station(arguments))
+    config = _settings_with_the_station(arguments)
+    scenario, speed_text = load_scenario(config), config.shown_units.speed.text
     clear_route = replace(scenario.route, signals=(), train_ahead=None)
     timetable = Timetable(clear_route, arguments.origin)
     to = printable(scenario.route.stations[find_station(scenario.route, arguments.to)].name)
@@ -86,11 +88,11 @@ def _from_physics(arguments: Namespace) -> None:
     print(f"{_clock(leave_s)}  Leave {printable(timetable.origin.name)} at full power, brake already off.")
     if run.coast_s:
         coast_from_s = leave_s + run.coast_from_s
-        print(f"{_clock(coast_from_s)}  At {run.coast_kmh:.1f} km/h, coast for {round(run.coast_s, 1):g} s.")
+        print(f"{_clock(coast_from_s)}  At {speed_text(run.coast_kmh, 1)}, coast for {round(run.coast_s, 1):g} s.")
         print(f"{_clock(coast_from_s + run.coast_s)}  Full power.")
     keeping = ", keeping just under the limits" if run.limited else ""
     due = clock_text(advice.due_s)
-    print(f"{_clock(leave_s + run.seconds)}  Pass {to} at {run.pass_kmh:.1f} km/h{keeping} (due {due}).")
+    print(f"{_clock(leave_s + run.seconds)}  Pass {to} at {speed_text(run.pass_kmh, 1)}{keeping} (due {due}).")
 
 
 def main(arguments: Namespace) -> None:

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from bridge.cab.cab import Cab
 from bridge.cli.options import add_drive_options, number, settings
-from bridge.cli.results import add_result_options, report
+from bridge.cli.results import Report, add_result_options
 from bridge.config import load_scenario
 from bridge.errors import UserError
-from bridge.simulation.batch import Batch, Stall
+from bridge.simulation.batch import Batch
 from bridge.simulation.driving.script import read_script
 from bridge.simulation.engine import Engine
+from bridge.views.stalls import stall_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,36 +23,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_result_options(parser)
 
 
-def _stall_text(engine: Engine, stall: Stall, position_m: float) -> str:
-    info, height_mm = engine.model.info, engine.track.height_mm()
-    permille = (height_mm.at(position_m) - height_mm.at(position_m - info.length_m)) / info.length_m
-    hill = f"on a grade of {abs(permille):.1f} per mille" if abs(permille) >= 0.05 else "on level track"
-    cause = {
-        Stall.TRACTION: f"it cannot pull its weight {hill}. Lighten it, or give it more power",
-        Stall.RED_SIGNAL: "the signal ahead will never clear. Check the route's reds and its train_ahead",
-        Stall.PARTED: "a coupler has broken. Shorten the train, or start it with --slack stretched",
-        Stall.JACKKNIFED: "it has jackknifed. Shorten the train, or ease the route's grades",
-        Stall.NO_PROGRESS: f"it makes too little progress {hill} to arrive. Check the train and the route",
-    }[stall]
-    return f"{info.name} stalled at km {position_m / 1000:.3f}: {cause}."
-
-
 def main(arguments: Namespace) -> None:
     config = settings(arguments)
     if bool(arguments.script) == bool(arguments.autodrive or (config.autodrive and not arguments.script)):
         raise UserError("Give either a SCRIPT (CSV: time_s,power,brake) or --autodrive.")
     braked = not arguments.script and not arguments.speed
-    engine = Engine(
-        replace(
-            load_scenario(config), speed_kmh=arguments.speed, braked=braked, autodrive=not arguments.script
-        )
-    )
+    scenario = replace(load_scenario(config), speed_kmh=arguments.speed, braked=braked, autodrive=not arguments.script)
+    engine, units = Engine(scenario), config.shown_units
     cab = Cab(engine)
     batch = Batch(cab, engine, config.duration)
     if arguments.script:
         ticks = batch.scripted(read_script(arguments.script, engine.model.info.notches))
     else:
         ticks = batch.autodriven()
-    report(cab, engine, ticks, arguments)
+    Report(cab, lambda: scenario.route, arguments, units).print(ticks)
     if batch.stall:
-        raise UserError(_stall_text(engine, batch.stall, batch.stalled_m))
+        raise UserError(stall_text(engine.model.info, scenario.route, batch.stall, batch.stalled_m, units))

@@ -6,16 +6,24 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bridge.cab.cab import Cab
 from bridge.calibrating.overlay import calibrated
-from bridge.config import Config, load_catalogue, load_scenario
+from bridge.config import Config, load_catalogue
 from bridge.controllers.catalogue import Catalogue
 from bridge.daemon.connections import Connections
-from bridge.daemon.daemon import Daemon, LogOutput, Output
+from bridge.daemon.daemon import Daemon, Output
+from bridge.daemon.bests import PersonalBests
+from bridge.daemon.loading import FirstRun, GameRun, first_run
+from bridge.daemon.log_output import LogOutput
+from bridge.daemon.runs import Runs
+from bridge.files.places import config_folder
+from bridge.files.reading import FORMAT_VERSION
+from bridge.menus import MenuSetup
+from bridge.recording.entries import Header
+from bridge.results import Best
 from bridge.daemon.logbook import open_logbook
 from bridge.daemon.terminal_output import TerminalOutput
 from bridge.displays.kinds import display_kinds
@@ -63,27 +71,25 @@ def _with_keyboard(ports: list[Wanted], catalogue: Catalogue, keys_are_emulated:
     return [*ports, Wanted(profile=keyboard)]
 
 
-class _Chosen(NamedTuple):
-    train: Engine | GameTrain
-    recorded: Scenario | GameSetup
-    endpoint: Endpoint = Endpoint()
+def _header(first: FirstRun, cab: Cab, menu: MenuSetup, bests: tuple[Best, ...] | None) -> Header:
+    game = first.run.source.setup if isinstance(first.run, GameRun) else None
+    return Header(FORMAT_VERSION, first.scenario, game, menu, bests, cab.is_emulating, cab.units)
 
 
-def _source(config: Config) -> _Chosen:
-    if config.game is None:
-        return _Chosen(Engine(scenario := load_scenario(config)), scenario)
-    setup, endpoint = load_game(config.game, config.games, emulating=bool(config.emulate))
-    return _Chosen(GameTrain(setup), setup, endpoint)
-
-
-def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = ()) -> None:
-    source, catalogue = _source(config), load_catalogue(config)
+def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = (), *, keeps_bests: bool = True) -> None:
+    first, catalogue = first_run(config), load_catalogue(config)
     ports = _named_ports(config, catalogue)
-    cab, outputs = Cab(source.train), [LogOutput(), *more_outputs]
+    # Where nobody could see the menu, every long press is the emulated game's.
+    menu = MenuSetup(first.selection, opens_by_holding=not config.emulate or config.web is not None or has_screen())
+    cab = Cab(first.run.source, menu, config.shown_units)
 
     with loop.stopped_by_signals(), open_logbook() as logbook:
         with ExitStack() as stack:
-            links = stack.enter_context(ExitStack())  # closed last, so that no emulated key reaches the shell
+            bests = stack.enter_context(closing(PersonalBests(config_folder() / "bests.toml"))) if keeps_bests else None
+            runs = Runs(config, cab, first.run, loop, bests)
+            to_beat = runs.enter_contest()
+            outputs = [runs, LogOutput(), *more_outputs]  # `runs` has any game, which hears of a move first
+            links = stack.enter_context(ExitStack())  # closed late, so that no emulated key reaches the shell
             keys_are_emulated, recorder = False, None
             # These two are imported only when asked for, to keep a plain start quick and small.
             if config.web is not None:
@@ -98,20 +104,16 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = ()) -> None
                 keys_are_emulated = emulation.types_keys
             ports = _with_keyboard(ports, catalogue, keys_are_emulated)
             if config.record:
-                recorder = stack.enter_context(closing(Recorder(Path(config.record), source.recorded)))
+                recorder = Recorder(Path(config.record), _header(first, cab, menu, to_beat))
+                stack.callback(recorder.close)
+            del first  # a large route is freed now, and not in the middle of a tick
             daemon = Daemon(cab, loop, outputs, recorder)
-            if isinstance(source.recorded, Scenario):
-                log.info("%s on %s", source.recorded.train.name, source.recorded.route.name)
+            runs.begin(recorder)
             connections = Connections(ports, catalogue, loop, daemon, discover=not config.controller)
             links.callback(connections.close)
             if has_screen():
                 outputs.append(stack.enter_context(closing(TerminalOutput(connections, logbook))))
-            if isinstance(source.train, GameTrain):  # first to hear of a move, and first to be closed
-                from bridge.daemon.game_output import GameOutput
-
-                game = GameOutput(source.train, source.endpoint, cab, loop, recorder)
-                outputs.insert(0, stack.enter_context(closing(game)))
-            gc.freeze()  # so that no collection walks a long route in the middle of a tick
+            stack.callback(runs.close)  # first, so that a game has its brake soonest
+            gc.freeze()  # so that no collection walks every module in the middle of a tick
             daemon.run(connections, config.duration)
-        if isinstance(source.train, Engine):
-            log.info("%s", totals_text(source.train.judge.totals()))
+        runs.report(log_was_hidden=has_screen())

@@ -115,5 +115,5 @@ def demonstrate() -> None:
         say("A simulated driver reads a dashboard's serial line, and works a Master Controller.")
         if not on_screen:
             say(f"{'word':7}{'handle':8}{'km/h':>5}  {'':18}frame")
-        run(config, loop, [driver])
+        run(config, loop, [driver], keeps_bests=False)
     say(f"The dashboard read {driver.frames} valid frames. Now drive it yourself: cabbridge run")

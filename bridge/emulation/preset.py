@@ -28,7 +28,7 @@ class Preset(Table, frozen=True, kw_only=True):
                 f"name {self.name!r:.100} will not do. "
                 f"Write one line with plain spaces and no emoji, of 1 to {MAX_NAME_BYTES} bytes."
             )
-        functions = get_args(CabFunction)
+        functions = [each for each in get_args(CabFunction) if each not in ("menu", "restart")]  # never sent
         for name in self.buttons:
             if name != name.upper() and name not in functions:
                 raise ValueError(

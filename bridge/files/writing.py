@@ -7,6 +7,14 @@ from pathlib import Path
 from bridge.errors import UserError
 
 
+def set_aside(path: Path) -> Path:
+    """Keeps a file under the next free number, as in drive.1.jsonl, and returns that."""
+    number = 1
+    while (spare := path.with_stem(f"{path.stem}.{number}")).exists():
+        number += 1
+    return path.rename(spare)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     target = Path(os.path.realpath(path))  # through a symbolic link, not over it
     try:

@@ -12,7 +12,7 @@ from bridge.games.messages import MAX_DATAGRAM_BYTES
 from bridge.games.needle import SpeedNeedle
 from bridge.games.setup import GameSettings, GameSetup
 from bridge.games.table import GAMES
-from bridge.handles import REVERSE, Demand, Notches
+from bridge.handles import REVERSE, Demand, Notches, Presence
 from bridge.units import TICKS_PER_S
 
 # The coarsest clock shows whole seconds, and is read once a second.
@@ -141,10 +141,13 @@ class GameTrain:
         """A game that is lost may still hear us, and may have another train by now."""
         return not (self.loss or self._found_standing)
 
+    def run_state(self) -> None:
+        return None
+
     def automatic_handles(self) -> None:
         return None
 
-    def step(self, asked: Demand, pressed: list[str]) -> None:
+    def step(self, asked: Demand, pressed: list[str], presence: Presence = Presence.AT_HANDLES) -> None:
         """The handles do not wait for a tick: the connection sends them as they move."""
         self.ticks += 1
         self._needs_power_off, self._found_standing = self._found_standing, False

@@ -7,7 +7,11 @@ from msgspec import Meta, Struct
 from bridge.controllers.profile import Profile
 from bridge.game_state import Trouble
 from bridge.games.setup import GameSetup
-from bridge.simulation.engine import Scenario
+from bridge.menus import Library, MenuSetup, Selection
+from bridge.results import Best
+from bridge.simulation.engine import Duty, Scenario
+from bridge.simulation.railway.route import Route
+from bridge.units import METRIC, Units
 
 Tick = Annotated[int, Meta(ge=0)]
 Hex = Annotated[str, Meta(pattern=r"^([0-9a-f]{2})*\Z")]
@@ -17,6 +21,10 @@ class Header(Struct, frozen=True, tag="cabbridge recording", omit_defaults=True)
     format: int
     scenario: Scenario | None = None
     game: GameSetup | None = None
+    menu: MenuSetup | None = None  # without it, no button opens one
+    bests: tuple[Best, ...] | None = None  # None where the run does not count toward them
+    emulating: bool = False
+    units: Units = METRIC
 
 
 class Connect(Struct, frozen=True, tag="connect"):
@@ -60,6 +68,35 @@ class GameLost(Struct, frozen=True, tag="game lost"):
     trouble: Trouble
 
 
+class Listing(Struct, frozen=True, tag="listing"):
+    """What the menu offers from now on."""
+
+    tick: Tick
+    library: Library
+
+
+class NewRoute(Struct, frozen=True, tag="route"):
+    """Of the runs that start from now on."""
+
+    tick: Tick
+    route: Route
+
+
+class NewRun(Struct, frozen=True, tag="run", omit_defaults=True):
+    tick: Tick
+    selection: Selection
+    duty: Duty | None = None
+    game: GameSetup | None = None
+    bests: tuple[Best, ...] | None = None
+
+
+class Refusal(Struct, frozen=True, tag="refusal"):
+    """The run that the menu asked for did not load."""
+
+    tick: Tick
+    problem: str
+
+
 class Progress(Struct, frozen=True, tag="progress", omit_defaults=True):
     """Written four times a second, so that a recording cut short still says how far the run got."""
 
@@ -67,4 +104,4 @@ class Progress(Struct, frozen=True, tag="progress", omit_defaults=True):
     end: bool = False
 
 
-Entry = Connect | Input | Recall | Disconnect | FromGame | GameLost | Progress
+Entry = Connect | Input | Recall | Disconnect | FromGame | GameLost | Listing | NewRoute | NewRun | Refusal | Progress

@@ -11,6 +11,7 @@ from bridge.cab.cab import Cab
 from bridge.errors import UserError
 from bridge.files.reading import MEGABYTE, check_format_version
 from bridge.game_state import GameError
+from bridge.games.setup import GameSetup
 from bridge.games.train import GameTrain
 from bridge.recording.entries import (
     Connect,
@@ -20,14 +21,18 @@ from bridge.recording.entries import (
     GameLost,
     Header,
     Input,
+    Listing,
+    NewRoute,
+    NewRun,
     Progress,
     Recall,
+    Refusal,
 )
 from bridge.recording.writer import FLUSH_EVERY_TICKS
-from bridge.simulation.engine import Engine
+from bridge.results import Best
+from bridge.simulation.engine import Engine, Scenario
 
-MAX_HEADER_BYTES = 64 * MEGABYTE  # it holds the whole route
-MAX_ENTRY_BYTES = MEGABYTE
+MAX_LINE_BYTES = 64 * MEGABYTE  # one may hold a whole route
 _DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
@@ -35,26 +40,29 @@ class _Version(msgspec.Struct, tag="cabbridge recording"):
     format: int
 
 
-def _source(header: Header) -> Engine | GameTrain:
-    if header.scenario:
-        return Engine(header.scenario)
-    if header.game is None:
+def _source(scenario: Scenario | None, game: GameSetup | None, bests: tuple[Best, ...] | None) -> Engine | GameTrain:
+    if scenario:
+        engine = Engine(scenario)
+        engine.scorecard.compete_with(bests)
+        return engine
+    if game is None:
         raise ValueError("it names neither a train nor a game")
-    return GameTrain(header.game)
+    return GameTrain(game)
 
 
 class Recording:
-    """After `entries` has run out, `cut_short` says why if the recording did not reach its end."""
+    """`route` is that of the latest run. At the end, `cut_short` says why if some of the recording is missing."""
 
     def __init__(self, file: BinaryIO, path: Path) -> None:
         self._file, self._path = file, path
         self.cut_short = ""
-        line = file.readline(MAX_HEADER_BYTES).removeprefix(b"\xef\xbb\xbf")
+        line = file.readline(MAX_LINE_BYTES).removeprefix(b"\xef\xbb\xbf")
         try:
             check_format_version(msgspec.json.decode(line, type=_Version).format, path)
             header = msgspec.json.decode(line, type=Header)
-            self.scenario = header.scenario
-            self.source = _source(header)
+            self.route = header.scenario.route if header.scenario else None
+            self.cab = Cab(_source(header.scenario, header.game, header.bests), header.menu, header.units)
+            self.cab.is_emulating = header.emulating
         except (*_DAMAGE, ValueError) as error:
             raise UserError(
                 f"{path} does not start as a recording does ({error}). Make one with run --record."
@@ -63,7 +71,7 @@ class Recording:
     def entries(self) -> Iterator[Entry]:
         decoder = msgspec.json.Decoder(Entry)
         ticks, connected, ended = 0, set(), False
-        for number, line in enumerate(iter(lambda: self._file.readline(MAX_ENTRY_BYTES), b""), 2):
+        for number, line in enumerate(iter(lambda: self._file.readline(MAX_LINE_BYTES), b""), 2):
             if not line.strip():
                 continue
             try:
@@ -82,8 +90,9 @@ class Recording:
         if not ended:
             self.cut_short = f"{self._path} is cut short"
 
-    def play(self, cab: Cab) -> Iterator[None]:
-        """Yields after each tick."""
+    def play(self) -> Iterator[None]:
+        """Into `cab`. Yields after each tick."""
+        cab = self.cab
         for entry in self.entries():
             while cab.ticks < entry.tick:
                 cab.step()
@@ -101,6 +110,22 @@ class Recording:
                     cab.source.hear(entry.text.encode() + bytes.fromhex(entry.data))
             elif isinstance(entry, GameLost) and isinstance(cab.source, GameTrain):
                 cab.source.lose(entry.trouble)
+            elif isinstance(entry, Listing) and cab.menu:
+                cab.menu.library = entry.library
+            elif isinstance(entry, Refusal):
+                cab.refuse(entry.problem)
+            elif isinstance(entry, NewRoute):
+                self.route = entry.route
+            elif isinstance(entry, NewRun):
+                try:
+                    self._start(entry)
+                except (ValueError, UserError) as error:
+                    self.cut_short = f"{self._path} is damaged where a new run begins ({error})"
+                    return
+
+    def _start(self, run: NewRun) -> None:
+        scenario = run.duty.on(self.route) if run.duty and self.route else None
+        self.cab.start(_source(scenario, run.game, run.bests), run.selection)
 
 
 def open_recording(path: Path) -> BinaryIO:

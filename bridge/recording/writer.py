@@ -11,9 +11,8 @@ from msgspec.structs import replace
 
 from bridge.controllers.profile import Profile
 from bridge.errors import UserError, printable
-from bridge.files.reading import FORMAT_VERSION
+from bridge.files.writing import set_aside
 from bridge.game_state import Trouble
-from bridge.games.setup import GameSetup
 from bridge.recording.entries import (
     Connect,
     Disconnect,
@@ -25,7 +24,6 @@ from bridge.recording.entries import (
     Progress,
     Recall,
 )
-from bridge.simulation.engine import Scenario
 
 log = logging.getLogger(__name__)
 
@@ -34,20 +32,11 @@ MAX_WAITING_BATCHES = 240
 CLOSE_WAIT_S = 5.0
 
 
-def _set_aside(path: Path) -> None:
-    """An earlier recording is kept under the next free number."""
-    if path.is_file() and path.stat().st_size:
-        number = 1
-        while (spare := path.with_stem(f"{path.stem}.{number}")).exists():
-            number += 1
-        path.rename(spare)
-        log.warning("The earlier %s is now %s", path, spare.name)
-
-
 class Recorder:
-    def __init__(self, path: Path, source: Scenario | GameSetup) -> None:
+    def __init__(self, path: Path, header: Header) -> None:
         try:
-            _set_aside(path)
+            if path.is_file() and path.stat().st_size:
+                log.warning("The earlier %s is now %s", path, set_aside(path).name)
             # A pipe with no reader would otherwise hold us here for ever.
             self._file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NONBLOCK, 0o666), "wb")
             os.set_blocking(self._file.fileno(), True)
@@ -57,11 +46,6 @@ class Recorder:
         self._entries: list[Entry] = []
         self._batches: SimpleQueue[bytes | None] = SimpleQueue()
         self._encoder = json.Encoder()
-        header = (
-            Header(FORMAT_VERSION, game=source)
-            if isinstance(source, GameSetup)
-            else Header(FORMAT_VERSION, source)
-        )
         self._batches.put(self._encoder.encode_lines([header]))
         self._writer = Thread(target=self._write_out, daemon=True)
         self._writer.start()
@@ -104,6 +88,16 @@ class Recorder:
 
     def lose_game(self, trouble: Trouble) -> None:
         self._entries.append(GameLost(self._ticks, trouble))
+
+    def add(self, entry: Entry) -> None:
+        self._entries.append(entry)
+
+    def new_route(self, route_json: bytes) -> None:
+        """A `NewRoute`, in pieces: joining them could take a tick's whole time."""
+        self._flush(end=False)
+        if not self._stopped:
+            for piece in b'{"type":"route","tick":%d,"route":' % self._ticks, route_json, b"}\n":
+                self._batches.put(piece)
 
     def tick(self, ticks: int) -> None:
         self._ticks = ticks

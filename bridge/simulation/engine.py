@@ -1,13 +1,15 @@
 """One run of our own train: the notch layer, then physics, then supervision and the judge."""
 
-from math import ceil
+from math import ceil, inf
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from bridge.frame import CabFrame, Fault, Lamp
-from bridge.handles import REVERSE, Demand, Notches
+from bridge.handles import REVERSE, Demand, Notches, Presence
 from bridge.holds import Hold, Reason
-from bridge.results import Totals
+from bridge.menus import RunState
+from bridge.results import Results, Totals
 from bridge.simulation.driving.crew import Crew, start_in_time_s
 from bridge.simulation.notch_layer import Condition, NotchLayer, train_moves
 from bridge.simulation.physics.loading import AnyTrain, build_model
@@ -16,10 +18,13 @@ from bridge.simulation.railway.journey import Journey
 from bridge.simulation.railway.judge import OVERSPEED_TOLERANCE_KMH, Judge
 from bridge.simulation.railway.markers import Markers, finite
 from bridge.simulation.railway.route import Route
+from bridge.simulation.railway.scorecard import Scorecard
 from bridge.simulation.railway.signalling import Signalling
 from bridge.simulation.railway.supervision import Supervision
 from bridge.simulation.railway.timetable import Timetable
 from bridge.units import TICKS_PER_S
+
+RESULTS_PAGE_S = 6
 
 _TRAIN_FAULTS = {Fault.PARTED: Reason.PARTED, Fault.JACKKNIFED: Reason.JACKKNIFED}
 
@@ -29,34 +34,50 @@ class Scenario(Struct, frozen=True, kw_only=True):
 
     train: AnyTrain
     route: Route
-    station: str | None = None
+    station: str | int | None = None  # by name, or by index
     speed_kmh: float = 0.0
     braked: bool = True
     slack: Slack = "stretched"
     autodrive: bool = False
+    awaits_driver: bool = False  # the clock stands until a handle is moved
+
+
+class Duty(Struct, frozen=True):
+    """A run that was chosen in the menu, less its route, which may be large and seldom changes."""
+
+    train: AnyTrain
+    station: int
+    slack: Slack
+    autodrive: bool
+
+    def on(self, route: Route) -> Scenario:
+        return Scenario(route=route, awaits_driver=True, **asdict(self))
 
 
 class Engine:
-    """A `Source` for the cab."""
+    """A `Source` for the cab. It keeps nothing of its route but packed data: see physics/packed.py."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.scenario, route = scenario, scenario.route
+        route, track = scenario.route, scenario.route.track()
+        self.route_name = route.name
         self.timetable = Timetable(route, scenario.station)
-        self.track = route.track()
         start = Start(self.timetable.origin.position_m, scenario.speed_kmh, scenario.braked, scenario.slack)
-        self.model = model = build_model(scenario.train, self.track, start)
+        self.model = model = build_model(scenario.train, track, start)
         self.signalling = signalling = Signalling(route, start.position_m, model.info.length_m)
-        self.timetable.start_clock_s = start_in_time_s(model, self.track, signalling, self.timetable)
+        self.timetable.start_clock_s = start_in_time_s(model, track, signalling, self.timetable)
         self.journey = Journey(self.timetable)
-        self.supervision = Supervision(model, self.track, signalling, self.journey)
-        self.judge = Judge(model)
-        self.crew = Crew(model, self.track, signalling, self.journey, scenario.autodrive)
+        self.supervision = Supervision(model, track, signalling, self.journey)
+        self.scorecard = Scorecard(route.name, model.info.name, self.timetable.origin.name)
+        self.judge = Judge(model, self.journey, self.scorecard)
+        self.crew = Crew(model, track, signalling, self.journey, scenario.autodrive)
         self._notch_layer = NotchLayer(model.info.notches)
         self._markers = Markers(signalling)
         self.demand = self._notch_layer.displayed
         self.ticks = self._running_ticks = self.conditions = 0
         self.clock_s = self.timetable.start_clock_s
         self.paused = False
+        self._awaits_driver = scenario.awaits_driver and not scenario.autodrive
+        self._arrived_tick = 0
 
     @property
     def notches(self) -> Notches:
@@ -71,13 +92,24 @@ class Engine:
     def forces_emergency(self) -> bool:
         return bool(self.conditions & Condition.ATS_EMERGENCY or self.model.fault)
 
+    def run_state(self) -> RunState:
+        timetable, has_run = self.timetable, self._running_ticks > 0
+        return RunState(
+            timetable.possible_starts,
+            timetable.station_name,
+            self.journey.last_left,
+            is_under_way=has_run and not self.journey.finished,
+            results=self.scorecard.results(),
+        )
+
     def automatic_handles(self) -> Demand | None:
         if self.crew.driver and not self.paused:
             return Demand(*self.crew.driver.drive(self.clock_s))
         return None
 
-    def step(self, asked: Demand, pressed: list[str]) -> None:
+    def step(self, asked: Demand, pressed: list[str], presence: Presence = Presence.AT_HANDLES) -> None:
         self.ticks += 1
+        self._awaits_driver &= presence is not Presence.AT_HANDLES
         model, supervision, journey = self.model, self.supervision, self.journey
         for function in pressed:
             self._perform(function)
@@ -87,8 +119,10 @@ class Engine:
             conditions |= Condition.FAULT
         if journey.doors_open:
             conditions |= Condition.DOORS_OPEN
-        if self.paused:
+        if self.paused or presence is Presence.IN_MENU:
             conditions |= Condition.PAUSED
+        if self._awaits_driver:
+            conditions |= Condition.INHIBITED
         self.conditions = conditions
         self.demand = demand = self._notch_layer.apply(asked, conditions)
         if not train_moves(conditions):
@@ -102,16 +136,16 @@ class Engine:
         self.judge.watch(elapsed_s, demand, supervision.limit_kmh)
         if passed_red:
             self.judge.penalise("red_signal")
-        if arrival := journey.update(self.clock_s, model.position_m, model.speed_kmh):
-            self.judge.record(arrival)
-            if journey.lap_just_ended:
-                self.judge.end_lap()
+        if event := journey.update(self.clock_s, model.position_m, model.speed_kmh):
+            self.judge.record(event)
+            self._arrived_tick = self.ticks
 
     def _perform(self, function: str) -> None:
         if function == "pause":
             self.paused = not self.paused
         elif function == "doors":
-            self.journey.work_doors(self.model.speed_kmh)
+            if self.journey.work_doors(self.model.position_m, self.model.speed_kmh):
+                self.judge.penalise("doors")
         elif function == "acknowledge":
             self.supervision.acknowledge()
 
@@ -130,7 +164,7 @@ class Engine:
     def _hold(self) -> Hold | None:
         if self.model.fault:
             return Hold(_TRAIN_FAULTS[self.model.fault])
-        if self.paused:
+        if self.conditions & Condition.PAUSED:
             return Hold(Reason.PAUSED)
         if self.supervision.conditions & Condition.ATS_EMERGENCY:
             return Hold(Reason.ATS_TRIPPED)
@@ -138,23 +172,34 @@ class Engine:
             return Hold(Reason.AT_RED_SIGNAL)
         if self.journey.doors_open:
             return Hold(Reason.BOARDING if self.journey.boarding else Reason.DOORS_OPEN)
-        return None
+        return Hold(Reason.CLOCK_WAITS) if self._awaits_driver else None
 
     def _totals(self) -> Totals | None:
         if self.journey.finished:
             return self.judge.totals()
         return self.judge.lap_totals if self.journey.lap_just_ended else None
 
+    def _results(self) -> Results | None:
+        """They cover the gauges, so not while the train is being driven on, or set back."""
+        journey, is_at_rest = self.journey, self.model.speed_kmh == 0
+        if not journey.lap_just_ended:
+            return None
+        if is_at_rest if journey.is_at_platform else journey.finished:
+            page = (self.ticks - self._arrived_tick) // (RESULTS_PAGE_S * TICKS_PER_S)
+            return self.scorecard.results(of_lap=True).page(page)
+        return None
+
     def frame(self) -> CabFrame:
         model, supervision, journey, markers = self.model, self.supervision, self.journey, self._markers
         position_m, displayed = model.position_m, self._notch_layer.displayed
         markers.update(position_m)
-        next_limit = markers.next_limit
+        next_limit, stop, signals = markers.next_limit, journey.shown_stop, self.signalling.signals
+        red_m = signals.block_m[1] if signals.next_is_red else inf
         permitted_kmh, binding = supervision.permitted()
         cylinder_kpa, pipe_kpa, current_a = model.gauges()
         return CabFrame(
             train=model.info,
-            route=self.scenario.route.name,
+            route=self.route_name,
             clock_s=self.clock_s,
             position_m=position_m,
             speed_kmh=model.speed_kmh,
@@ -167,8 +212,8 @@ class Engine:
             next_limit_m=next_limit.position_m - position_m if next_limit else None,
             permitted_kmh=finite(permitted_kmh),
             braking_m=supervision.braking_m(binding),
-            stop_m=journey.next_stop.position_m - position_m if journey.next_stop else None,
-            stop_name=journey.next_stop.name if journey.next_stop else None,
+            stop_m=stop.position_m - position_m if stop else None,
+            stop_name=stop.name if stop else None,
             cylinder_kpa=cylinder_kpa,
             pipe_kpa=pipe_kpa,
             current_a=current_a,
@@ -176,9 +221,12 @@ class Engine:
             fault=model.fault,
             hold=self._hold(),
             pacing=self.crew.pacing(self.clock_s),
+            guidance=journey.guidance(self.clock_s, position_m, model.speed_kmh, red_m),
             result=self.judge.latest,
+            penalties=self.judge.also,
             totals=self._totals(),
-            timetable=journey.upcoming,
+            results=self._results(),
+            timetable=journey.shown_calls,
             ahead=markers.ahead,
             couplers=model.couplers(),
         )

@@ -6,14 +6,16 @@ from rich.table import Table
 from rich.text import Text
 
 from bridge.errors import printable
-from bridge.frame import CabFrame, Lamp
+from bridge.frame import CabFrame, Guidance, Lamp
 from bridge.handles import REVERSER_NAMES, brake_label, power_label
-from bridge.units import clock_text
-from bridge.views.captions import captions
+from bridge.units import Units, clock_text
+from bridge.views.captions import captions, close_up_place, guidance_text
 from bridge.views.coupler_strip import coupler_strip
 from bridge.views.notices import KEY_SYMBOLS
+from bridge.views.overlay import draw_sheet
 from bridge.views.screen import Screen
-from bridge.views.widgets import bar, big_number, distance_text, ladder
+from bridge.views.sheets import menu_hint, sheet
+from bridge.views.widgets import bar, big_number, close_up, ladder
 
 MAX_WIDTH = 110
 CAB_ROWS, STRIP_ROWS = 13, 5
@@ -28,7 +30,7 @@ LAMPS = {
     Lamp.INTERLOCK: ("LOCK", "yellow"),
     Lamp.HORN: ("HORN", "cyan"),
 }
-OWN_TRAIN_FUNCTIONS = ("doors", "acknowledge", "pause")
+OWN_TRAIN_FUNCTIONS = ("doors", "acknowledge", "pause", "restart")
 KEY_GROUPS = {
     "drive": ("toward_power", "toward_brake"),
     "power +/-/off": ("power_up", "power_down", "power_off"),
@@ -39,6 +41,8 @@ KEY_GROUPS = {
     "doors": ("doors",),
     "ATS": ("acknowledge",),
     "pause": ("pause",),
+    "restart": ("restart",),
+    "menu": ("menu",),
     "quit": ("quit",),
 }
 
@@ -47,8 +51,12 @@ def _line(*parts: str | Text | tuple[str, str]) -> Text:
     return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
 
 
-def _kmh(value: float | None) -> str:
-    return "none" if value is None else f"{value:.0f}"
+def _speed(kmh: float | None, units: Units, unknown: str = "-") -> str:
+    return unknown if kmh is None else units.speed.figure(kmh)
+
+
+def _pressure(kpa: float | None, units: Units) -> str:
+    return "-" if kpa is None else units.pressure.figure(kpa)
 
 
 def _figure(value: float | None) -> str:
@@ -64,47 +72,59 @@ def _speed_colour(frame: CabFrame) -> str:
     return "bright_yellow" if too_fast_for_ahead else "bright_green"
 
 
-def _figures(frame: CabFrame) -> Table:
-    limits = Table.grid(padding=(0, 1))
+def _limits(frame: CabFrame) -> Table:
+    units, limits = frame.units, Table.grid(padding=(0, 1))
     limits.add_column(style="dim")
     limits.add_column(no_wrap=True)
-    atc = f"  ATC {frame.atc_kmh:.0f}" if frame.atc_kmh is not None else ""
-    limit = _figure(frame.limit_kmh) if frame.game else _kmh(frame.limit_kmh)  # a game may just not say
+    atc = "" if frame.atc_kmh is None else f"  ATC {_speed(frame.atc_kmh, units)}"
+    limit = _speed(frame.limit_kmh, units, "-" if frame.game else "none")  # a game may just not say
     limits.add_row("Limit", _line((limit, "bold red"), atc))
-    coming = (
-        _figure(frame.next_limit_kmh)
-        if frame.next_limit_m is None
-        else f"{_kmh(frame.next_limit_kmh)} in {distance_text(frame.next_limit_m)}"
-    )
+    coming = _speed(frame.next_limit_kmh, units)
+    if frame.next_limit_m is not None:
+        coming = f"{_speed(frame.next_limit_kmh, units, 'none')} in {units.distance_text(frame.next_limit_m)}"
     limits.add_row("Next", coming)
-    braking = f", braking {distance_text(frame.braking_m)}" if frame.braking_m else ""
-    limits.add_row("Permitted", "-" if frame.permitted_kmh is None else f"{frame.permitted_kmh:.0f}{braking}")
+    braking = f", braking {units.distance_text(frame.braking_m)}" if frame.braking_m else ""
+    limits.add_row("Permitted", "-" if frame.permitted_kmh is None else _speed(frame.permitted_kmh, units) + braking)
+    return limits
 
-    stop = Group(Text("Stop -" if frame.game else "No stop ahead", "dim"))
-    if frame.stop_m is not None:
-        stop = Group(Text("Stop", "dim"), _line((distance_text(frame.stop_m), "bold cyan")))
+
+def _next_call(frame: CabFrame) -> Group:
+    distance_text = frame.units.distance_text
     if call := next(iter(frame.timetable), None):
         due = "" if call.arrive_s is None else f" {clock_text(call.arrive_s)}"
-        stop = Group(
+        later_stop = "" if call.stops or frame.stop_m is None else f"Stop in {distance_text(frame.stop_m)}"
+        return Group(
             _line(("Stop " if call.stops else "Pass ", "dim"), (printable(call.name), "bold")),
             _line((distance_text(call.position_m - (frame.position_m or 0)), "bold cyan"), due),
-            _line(
-                (
-                    "" if call.stops or frame.stop_m is None else f"Stop in {distance_text(frame.stop_m)}",
-                    "dim",
-                )
-            ),
+            _line((later_stop, "dim")),
         )
-    row = Table.grid(padding=(0, 2), expand=True)
+    if frame.stop_m is None:
+        return Group(Text("Stop -" if frame.game else "No stop ahead", "dim"))
+    name = _line(("Stop ", "dim"), (printable(frame.stop_name or ""), "bold"))
+    return Group(name, _line((distance_text(frame.stop_m), "bold cyan")))
+
+
+def _figures(frame: CabFrame) -> Table:
+    row, units = Table.grid(padding=(0, 2), expand=True), frame.units
     for width, ratio in (20, None), (None, 3), (None, 2):
         row.add_column(width=width, ratio=ratio, no_wrap=True)
-    speed = "---" if frame.speed_kmh is None else f"{abs(frame.speed_kmh):5.1f}"
-    row.add_row(big_number(speed, " km/h", _speed_colour(frame)), limits, stop)
+    speed = "---" if frame.speed_kmh is None else f"{units.speed.of(abs(frame.speed_kmh)):5.1f}"
+    row.add_row(big_number(speed, f" {units.speed.symbol}", _speed_colour(frame)), _limits(frame), _next_call(frame))
     return row
 
 
+def _guide(guidance: Guidance, units: Units, width: int) -> Text:
+    words = guidance_text(guidance, units) or units.distance_text(-guidance.error_m)
+    must_wait = guidance.wait_s or guidance.is_off_box
+    return _line(
+        ("Mark     ", "dim"),
+        close_up(close_up_place(guidance), max(width - 36, 9)),
+        (f" {words}", "bold yellow" if must_wait else "bold green"),
+    )
+
+
 def _gauges(frame: CabFrame, width: int) -> Table:
-    notches, bar_width = frame.train.notches, width - 22
+    notches, units, bar_width = frame.train.notches, frame.units, width - 22
     top_kmh = frame.train.top_speed_kmh * 1.1
     marks = {
         kmh / top_kmh: colour
@@ -123,8 +143,8 @@ def _gauges(frame: CabFrame, width: int) -> Table:
     cylinder = bar((frame.cylinder_kpa or 0) / CYLINDER_SCALE_KPA, bar_width, "dark_orange", {})
     gauges.add_row("Speed", speed, "" if frame.reverser is None else REVERSER_NAMES[frame.reverser])
     gauges.add_row("Power", power, f"{_figure(frame.current_a)} A")
-    gauges.add_row("Brake", brake, f"pipe {_figure(frame.pipe_kpa)}")
-    gauges.add_row("Cylinder", cylinder, f"{_figure(frame.cylinder_kpa)} kPa")
+    gauges.add_row("Brake", brake, f"pipe {_pressure(frame.pipe_kpa, units)}")
+    gauges.add_row("Cylinder", cylinder, f"{_pressure(frame.cylinder_kpa, units)} {units.pressure.symbol}")
     return gauges
 
 
@@ -138,9 +158,9 @@ def _lamps(frame: CabFrame) -> Text:
         lamps.append(" ")
     if signal := next((marker for marker in frame.ahead if marker.kind == "signal"), None):
         colour = "yellow" if signal.kmh or signal.caution else "green" if signal.kmh is None else "red"
-        aspect = f"{signal.kmh:.0f} " if signal.kmh else ""
+        aspect = f"{_speed(signal.kmh, frame.units)} " if signal.kmh else ""
         lamps.append_text(
-            _line((f" ● {aspect}", colour), distance_text(signal.position_m - (frame.position_m or 0)))
+            _line((f" ● {aspect}", colour), frame.units.distance_text(signal.position_m - (frame.position_m or 0)))
         )
     return lamps
 
@@ -179,12 +199,15 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     )
     spare_rows = size.height - CAB_ROWS - len(screen.devices) - bool(screen.note) - len(keys)
     strip = coupler_strip(frame.couplers, inside) if frame.couplers and spare_rows >= STRIP_ROWS else Text()
-    parts: list[RenderableType] = [_figures(frame), Text(), _gauges(frame, inside), strip, _lamps(frame)]
+    guide = _guide(frame.guidance, frame.units, inside) if frame.guidance else Text()
+    parts: list[RenderableType] = [_figures(frame), guide, _gauges(frame, inside), strip, _lamps(frame)]
     notice, cue, report = map(printable, captions(frame))
-    parts.append(
-        Text(notice, "bold white on red" if frame.fault else "yellow") if notice else _line((cue, "cyan"))
-    )
-    parts.append(Text(report))
+    warning = Text(notice, "bold white on red" if frame.fault else "yellow")
+    parts += [warning if notice else _line((cue, "cyan")), Text(report)]
+    if shown := sheet(frame):
+        has_advice = frame.guidance and frame.guidance.advice != "end" and not frame.menu
+        parts = [draw_sheet(shown, inside), *[guide] * bool(has_advice), *[warning] * bool(notice)]
+        keys = [] if frame.menu else keys  # they do not work while it is open
     devices = [
         Text.assemble(
             ("● ", "green" if device.connected else "red"),
@@ -196,6 +219,15 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     ]
     clock = "" if frame.clock_s is None else clock_text(frame.clock_s)
     title = Text(printable(" · ".join(filter(None, (frame.train.name, frame.route, clock)))), "bold")
-    cab = Panel(Group(*parts), title=title, width=width, border_style="red" if frame.fault else "grey50")
+    hint = Text(printable(menu_hint(frame)), "default")
+    fits_border = len(hint) <= inside - 2
+    parts += [] if fits_border else [hint]
+    cab = Panel(
+        Group(*parts),
+        title=title,
+        subtitle=hint if fits_border else None,
+        width=width,
+        border_style="red" if frame.fault else "grey50",
+    )
     note = [Text(printable(screen.note), "yellow")] if screen.note else []
     return Group(cab, *keys, *devices, *note)

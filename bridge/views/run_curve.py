@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from bridge.handles import brake_label, power_label
 from bridge.simulation.engine import Engine
 from bridge.simulation.railway.markers import finite
-from bridge.units import clock_text
+from bridge.simulation.railway.route import Route
+from bridge.units import Units, clock_text
 from bridge.views.coupler_plot import draw_couplers
 from bridge.views.pictures import save_picture
 
@@ -23,8 +24,8 @@ MAX_SHADED_LAPS = 1000
 class RunCurve:
     """Call `sample` after each tick. A long run is thinned, so that memory stays bounded."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._every_ticks = engine, 2
+    def __init__(self, engine: Engine, route: Route, units: Units) -> None:
+        self._engine, self._route, self._units, self._every_ticks = engine, route, units, 2
         self._rows: list[tuple[float, ...]] = []
         self._forces_kn: list[list[int]] = []
 
@@ -32,10 +33,11 @@ class RunCurve:
         engine, model = self._engine, self._engine.model
         if (engine.ticks - 1) % self._every_ticks:
             return
-        limit, atc = finite(engine.supervision.limit_kmh) or nan, finite(engine.supervision.atc_kmh) or nan
+        supervision, units = engine.supervision, self._units
+        speeds_kmh = abs(model.speed_kmh), finite(supervision.limit_kmh) or nan, finite(supervision.atc_kmh) or nan
         power, brake = engine.demand[:2]
         self._rows.append(
-            (engine.time_s, model.position_m / 1000, abs(model.speed_kmh), limit, atc, power, brake)
+            (engine.time_s, model.position_m, *map(units.speed.of, speeds_kmh), power, brake)
         )
         if couplers := model.couplers():
             self._forces_kn.append(couplers.force_kn)
@@ -44,20 +46,21 @@ class RunCurve:
             self._every_ticks *= 2
 
     def save(self, path: Path) -> None:
-        engine = self._engine
-        time_s, km, kmh, limit, atc, power, brake = np.array(self._rows).reshape(-1, 7).T
+        engine, units = self._engine, self._units
+        time_s, positions_m, speeds, limit, atc, power, brake = np.array(self._rows).reshape(-1, 7).T
+        along = positions_m * units.far.of(1)
         heights = [5, 1.6, 1.1] + [4] * bool(self._forces_kn)
         width = min(max(11, len(engine.judge.stops) * 0.8), 24)
         figure = Figure(figsize=(width, sum(heights)), layout="constrained")
         speed, handles, profile, *more = figure.subplots(len(heights), height_ratios=heights)
-        figure.suptitle(f"{engine.model.info.name} · {engine.scenario.route.name}", parse_math=False)
+        figure.suptitle(f"{engine.model.info.name} · {engine.route_name}", parse_math=False)
 
-        speed.plot(km, kmh, color="#0b5cad", label="Speed")
-        speed.plot(km, limit, color="#c62828", drawstyle="steps-post", label="Limit")
-        speed.plot(km, atc, color="#ef8f00", drawstyle="steps-post", linestyle=(0, (2, 3)), label="ATC")
-        speed.set(ylabel="km/h", ylim=(0, 1.2 * np.nanmax([1, *kmh, *limit])))
+        speed.plot(along, speeds, color="#0b5cad", label="Speed")
+        speed.plot(along, limit, color="#c62828", drawstyle="steps-post", label="Limit")
+        speed.plot(along, atc, color="#ef8f00", drawstyle="steps-post", linestyle=(0, (2, 3)), label="ATC")
+        speed.set(ylabel=units.speed.symbol, ylim=(0, 1.2 * np.nanmax([1, *speeds, *limit])))
         elapsed = speed.twinx()
-        elapsed.plot(km, time_s / 60, color="grey", linewidth=0.8, label="Time")
+        elapsed.plot(along, time_s / 60, color="grey", linewidth=0.8, label="Time")
         elapsed.set(ylabel="Time, min", ylim=(0, None))
         speed.legend(
             handles=[line for line in speed.lines + elapsed.lines if np.isfinite(line.get_ydata()).any()],
@@ -67,53 +70,49 @@ class RunCurve:
         )
 
         notches = engine.model.info.notches
-        handles.fill_between(km, power, step="post", color="#2e9e5b", linewidth=0)
-        handles.fill_between(km, -brake, step="post", color="#ef8f00", linewidth=0)
+        handles.fill_between(along, power, step="post", color="#2e9e5b", linewidth=0)
+        handles.fill_between(along, -brake, step="post", color="#ef8f00", linewidth=0)
         handles.set_yticks(
             [-notches.brake, 0, notches.power],
             [brake_label(notches.brake, notches), "N", power_label(notches.power)],
         )
         handles.set(ylabel="Handles", ylim=(-notches.emergency - 0.5, notches.power + 0.5))
 
-        first_km, last_km = (min(km), max(km)) if len(km) else (0, 0)
-        self._draw_profile(profile, first_km, last_km)
+        first_m, last_m = (min(positions_m), max(positions_m)) if len(along) else (0, 0)
+        self._draw_profile(profile, first_m, last_m)
         for axes in (speed, handles, profile):
-            margin_km = 0.01 * (last_km - first_km) + 0.005
-            axes.set_xlim(first_km - margin_km, last_km + margin_km)
+            margin_m = 0.01 * (last_m - first_m) + 5
+            axes.set_xlim(units.far.of(first_m - margin_m), units.far.of(last_m + margin_m))
             axes.grid(alpha=0.25)
-        self._draw_stations(speed, first_km, last_km)
+        self._draw_stations(speed, last_m)
         if more:
             draw_couplers(more[0], list(time_s), self._forces_kn)
         save_picture(figure, path)
 
-    def _draw_profile(self, axes: Axes, first_km: float, last_km: float) -> None:
-        track = self._engine.track
-        height_mm, km = track.height_mm(), np.linspace(first_km, last_km, 1000)
-        metres = np.array([height_mm.at(each * 1000) - height_mm.at(first_km * 1000) for each in km]) / 1000
-        axes.fill_between(km, metres, metres.min() - 1, color="#b9a98c", linewidth=0)
-        lap_km = track.lap_m / 1000
-        laps = range(int(first_km // lap_km), int(last_km // lap_km) + 1)[:MAX_SHADED_LAPS] if lap_km else [0]
+    def _draw_profile(self, axes: Axes, first_m: float, last_m: float) -> None:
+        track, units = self._route.track(), self._units
+        height_mm, positions_m = track.height_mm(), np.linspace(first_m, last_m, 1000)
+        heights = np.array([units.near.of((height_mm.at(at) - height_mm.at(first_m)) / 1000) for at in positions_m])
+        axes.fill_between(positions_m * units.far.of(1), heights, heights.min() - 1, color="#b9a98c", linewidth=0)
+        lap_m = track.lap_m
+        laps = range(int(first_m // lap_m), int(last_m // lap_m) + 1)[:MAX_SHADED_LAPS] if lap_m else [0]
         tunnels = [
-            (each.from_m / 1000 + lap * lap_km, (each.to_m - each.from_m) / 1000)
+            (units.far.of(each.from_m + lap * lap_m), units.far.of(each.to_m - each.from_m))
             for lap in laps
             for each in track.tunnels
         ]
         axes.broken_barh(tunnels, (0, 1), transform=axes.get_xaxis_transform(), color="black", alpha=0.12)
-        axes.set(ylabel="Height, m", xlabel="km (tunnels shaded)" if tunnels else "km")
+        xlabel = units.far.symbol + " (tunnels shaded)" * bool(tunnels)
+        axes.set(ylabel=f"Height, {units.near.symbol}", xlabel=xlabel)
 
-    def _draw_stations(self, axes: Axes, first_km: float, last_km: float) -> None:
+    def _draw_stations(self, axes: Axes, last_m: float) -> None:
         timetable = self._engine.timetable
-        reached = takewhile(lambda call: call.position_m / 1000 <= last_km + 0.1, timetable.calls_from(0))
+        reached = takewhile(lambda call: call.position_m <= last_m + 100, timetable.calls_from(0))
         calls = [timetable.origin, *reached]
         calls = [call for call in calls if call.name][:: len(calls) // MAX_STATION_LABELS + 1]
-        labels = []
-        for call in calls:
-            axes.axvline(
-                call.position_m / 1000, color="grey", linewidth=0.7, linestyle="-" if call.stops else ":"
-            )
+        places, labels = [self._units.far.of(call.position_m) for call in calls], []
+        for call, place in zip(calls, places, strict=True):
+            axes.axvline(place, color="grey", linewidth=0.7, linestyle="-" if call.stops else ":")
             time_s = call.depart_s if call is timetable.origin else call.arrive_s
             labels.append(call.name if time_s is None else f"{call.name}\n{clock_text(time_s)}")
-        top = axes.secondary_xaxis("top")
-        top.set_xticks(
-            [call.position_m / 1000 for call in calls], labels, rotation=90, fontsize=8, parse_math=False
-        )
+        axes.secondary_xaxis("top").set_xticks(places, labels, rotation=90, fontsize=8, parse_math=False)

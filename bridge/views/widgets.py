@@ -53,7 +53,10 @@ def ladder(labels: list[str], current: int | None, colour: str, width: int) -> T
     )
 
 
-def distance_text(metres: float) -> str:
-    if abs(metres) < 10:
-        return f"{metres:.2f} m"
-    return f"{metres:.0f} m" if metres < 3000 else f"{metres / 1000:.1f} km"
+def close_up(place: float, width: int) -> Text:
+    """The train's head at a `place` from -1 to 1, beside the stop mark. The box is the middle half."""
+    middle = (width - 1) // 2
+    cells = [("━", "green") if abs(at - middle) <= middle / 2 else ("─", "grey50") for at in range(2 * middle + 1)]
+    cells[middle] = ("╋", "bold green")
+    cells[middle + round(place * middle)] = ("▶", "bold bright_green" if abs(place) <= 0.5 else "bold bright_yellow")
+    return Text.assemble(*cells)

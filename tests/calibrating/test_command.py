@@ -9,6 +9,7 @@ import pytest
 from bridge.calibrating.overlay import calibrated, calibration_path
 from bridge.cli.main import main
 from bridge.controllers.matching import Node
+from bridge.recording.entries import Header
 from bridge.recording.writer import Recorder
 from tests.bench import SHIPPED, Bench, profile
 from tests.calibrating.owner import BRAKE_LEVELS, LeverBoard, lever_line
@@ -52,7 +53,7 @@ def store(text, identity):
 
 def record(path, places, identity="2341-0043-A", pause_ticks=120, noise=1):
     """A sweep with noise and spikes, half a second from each place to the next."""
-    rng, recorder = random.Random(4), Recorder(path, Bench().scenario)
+    rng, recorder = random.Random(4), Recorder(path, Header(1, Bench().scenario))
     recorder.connect(0, "keyboard", profile("keyboard"))
     recorder.connect(0, "levers", profile("levers"), identity)
     turns = np.cumsum([0, *[pause_ticks, 30] * len(places)])[:-1]

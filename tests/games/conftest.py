@@ -8,6 +8,7 @@ from bridge.cab.cab import Cab
 from bridge.daemon import game_connection, game_output
 from bridge.games.loading import load_game
 from bridge.games.train import GameTrain
+from bridge.recording.entries import Header
 from bridge.recording.writer import Recorder
 from bridge.views.captions import captions
 from tests.bench import profile
@@ -22,7 +23,7 @@ class Following:
         game.clock = self.now_s
         setup, endpoint = load_game(game.spec(), {game.name: game.settings() | settings}, emulating=emulating)
         self.train = GameTrain(setup)
-        self.cab, self.recorder = Cab(self.train), record and Recorder(record, setup)
+        self.cab, self.recorder = Cab(self.train), record and Recorder(record, Header(1, game=setup))
         self.output = game_output.GameOutput(self.train, endpoint, self.cab, self, self.recorder)
         self.cab.desk.on_change = self.output.follow
 

@@ -8,17 +8,18 @@ import pytest
 
 from bridge.cab.cab import Cab
 from bridge.errors import UserError
+from bridge.recording.entries import Header
 from bridge.recording.reader import Recording
 from bridge.recording.writer import Recorder
 from bridge.simulation.engine import Engine, Scenario
 from bridge.simulation.physics.loading import load_train
 from bridge.simulation.railway.route import load_route
-from tests.bench import profile
+from tests.bench import profile, scenario
 from tests.rig import Board, cabbridge, daemon, sealed
 
 FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", 500))
 FLAT = ("--train", "advtrains", "--route", "flat")
-SCENARIO = Scenario(train=load_train("advtrains"), route=load_route("flat"))
+HEADER = Header(1, scenario("advtrains"))
 
 
 def drive(path, ending):
@@ -91,7 +92,7 @@ def test_a_recording_holds_none_of_the_user_s_paths_even_if_they_are_not_utf_8(t
 
 
 def test_a_remembered_position_replays_as_one(tmp_path):
-    recorder = Recorder(tmp_path / "drive.jsonl", SCENARIO)
+    recorder = Recorder(tmp_path / "drive.jsonl", HEADER)
     recorder.connect(0, "joystick", profile("joystick"))
     recorder.recall(0, "joystick", b"axis1=0")
     recorder.tick(10)
@@ -102,7 +103,7 @@ def test_a_remembered_position_replays_as_one(tmp_path):
 
 def test_an_earlier_recording_is_kept(tmp_path):
     (path := tmp_path / "drive.jsonl").write_text("precious")
-    Recorder(path, SCENARIO).close()
+    Recorder(path, HEADER).close()
     assert (tmp_path / "drive.1.jsonl").read_text() == "precious"
 
 
@@ -126,7 +127,7 @@ def test_damage_ends_a_replay_with_a_message_and_never_a_crash(tmp_path):
         damaged[rng.randrange(len(whole))] = rng.choice(b'0123456789-"\n\xffe.')
         try:
             recording = Recording(io.BytesIO(damaged), path)
-            ticks = sum(1 for _ in recording.play(Cab(Engine(recording.scenario))))
+            ticks = sum(1 for _ in recording.play())
         except UserError:
             refused += 1
         else:

@@ -33,7 +33,7 @@ def start_in_time_s(model: TrainModel, track: Track, signalling: Signalling, tim
     """From a station with no departure time: the usual start, or an earlier one if this train needs it."""
     if timetable.origin.depart_s is not None or not isinstance(model, PointMassModel):
         return timetable.start_clock_s
-    if all(call.arrive_s is None and call.depart_s is None for call in timetable.calls):
+    if all(call.arrive_s is None and call.depart_s is None for call in timetable.lap()):
         return timetable.start_clock_s
     outset = Outset(model.position_m, 0, timetable.start_clock_s)
     in_hand_s = finished(Planner(model, track, signalling, Journey(timetable)).in_hand_s(outset))

@@ -121,7 +121,7 @@ def _solve(run_from: Callable[[int], Trial], seconds: float, guess: int, last: i
 
 
 def _passing_call(timetable: Timetable, name: str) -> tuple[Call, float]:
-    before_stop = takewhile(lambda call: not call.stops, timetable.calls)
+    before_stop = takewhile(lambda call: not call.stops, timetable.lap())
     timed = [(call, call.arrive_s) for call in before_stop if call.arrive_s is not None]
     for call, due_s in timed:
         if call.name.casefold() == name.casefold():

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
+from bridge.simulation.physics.packed import floats
+
 
 class Stretch(NamedTuple):
     """A value that holds from one position up to another."""
@@ -24,13 +26,14 @@ class Bend(NamedTuple):
 class Posts:
     """Places along the line, numbered in order. On a loop they come round again, in both directions."""
 
-    def __init__(self, positions_m: Sequence[float], lap_m: float = 0) -> None:
+    def __init__(self, positions_m: Iterable[float], lap_m: float = 0) -> None:
         """On a loop, `positions_m` are those of the lap that begins at 0."""
-        self._positions_m, self._lap_m = positions_m, lap_m if positions_m else 0
+        self.positions_m = floats(positions_m)
+        self._lap_m = lap_m if self.positions_m else 0
 
     def position_m(self, number: int) -> float:
         """A line's posts are numbered from 0. Any other number is infinitely far off."""
-        positions_m = self._positions_m
+        positions_m = self.positions_m
         if self._lap_m:
             lap, index = divmod(number, len(positions_m))
             return lap * self._lap_m + positions_m[index]
@@ -39,9 +42,9 @@ class Posts:
     def next_after(self, position_m: float) -> int:
         """The number of the first post beyond a position."""
         if not self._lap_m:
-            return bisect_right(self._positions_m, position_m)
+            return bisect_right(self.positions_m, position_m)
         lap, within_m = divmod(position_m, self._lap_m)
-        number = int(lap) * len(self._positions_m) + bisect_right(self._positions_m, within_m)
+        number = int(lap) * len(self.positions_m) + bisect_right(self.positions_m, within_m)
         # Rounding may have put a position that is exactly at a post on the wrong side of it.
         while self.position_m(number) <= position_m:
             number += 1
@@ -57,9 +60,9 @@ class Polyline:
     """
 
     def __init__(self, points: Sequence[tuple[float, float]], lap_m: float = 0, rise: float = 0) -> None:
-        self.positions_m = [position for position, _ in points] or [0.0]
-        self._values = [value for _, value in points] or [0.0]
-        self._posts, self._rise = Posts(self.positions_m, lap_m if points else 0), rise
+        self._posts = Posts([position for position, _ in points] or [0.0], lap_m if points else 0)
+        self.positions_m = self._posts.positions_m
+        self._values, self._rise = floats([value for _, value in points] or [0.0]), rise
         self._from_m = self._to_m = self._origin_m = self._base = self._slope = 0.0
 
     def at(self, position_m: float) -> float:

@@ -1,4 +1,4 @@
-"""Scores a run: stops, time, overspeed, red signals, comfort and coasting."""
+"""Judges a run: stops, time, doors, overspeed, red signals, comfort and coasting."""
 
 from math import inf
 from typing import TypeVar
@@ -6,7 +6,8 @@ from typing import TypeVar
 from bridge.handles import Demand
 from bridge.results import Pass, Penalty, PenaltyKind, Result, Stop, Totals, is_on_time
 from bridge.simulation.physics.model import TrainModel
-from bridge.simulation.railway.journey import Arrival
+from bridge.simulation.railway.journey import Arrival, EarlyDeparture, Journey
+from bridge.simulation.railway.scorecard import Scorecard
 from bridge.units import TICK_S, TICKS_PER_S
 
 OVERSPEED_TOLERANCE_KMH = 1.0
@@ -16,6 +17,8 @@ COASTING_POINT_M = 5.0
 JERK_SMOOTHING_S = 1.0
 JERK_LIMIT_KMHS2 = 3.4
 COOL_DOWN_S = 5.0
+SETTLING_S = 1.0  # the jolt of a hard stop is felt just after it
+SHOWN_PENALTIES = 3
 KEPT_RESULTS = 1000  # of each kind, since a run on a loop never ends
 
 R = TypeVar("R", bound=Result)
@@ -51,27 +54,39 @@ class _Tally:
 
 
 class Judge:
-    """`penalties`, `stops` and `passes` hold only the latest results, unless `keeps_all` is set."""
+    """`penalties`, `stops` and `passes` hold only the latest results, unless `keeps_all` is set.
 
-    def __init__(self, model: TrainModel) -> None:
-        self._model = model
+    `latest` is shown together with `also`: the penalties that came within moments of it.
+    """
+
+    def __init__(self, model: TrainModel, journey: Journey, scorecard: Scorecard) -> None:
+        self._model, self._journey, self.scorecard = model, journey, scorecard
         self.penalties: list[Penalty] = []
         self.stops: list[Stop] = []
         self.passes: list[Pass] = []
         self.latest: Result | None = None
+        self.also: tuple[Penalty, ...] = ()
         self.keeps_all = False
         self._run, self._lap, self._points_before_lap = _Tally(), _Tally(), 0
         self.lap_totals: Totals | None = None  # of the last lap that has ended
         self._elapsed_s = self._coasted_m = self._smoothed_kmhs = 0.0
         self._speed_kmh, self._position_m = model.speed_kmh, model.position_m
-        self._overspeed_until_s = self._jerk_until_s = -inf
+        self._overspeed_until_s = self._jerk_until_s = self._settled_s = -inf
 
     @property
     def coasting_points(self) -> int:
         return int(self._coasted_m / COASTING_POINT_M)
 
-    def _note(self, result: R, results: list[R]) -> None:
+    def _show(self, result: Result) -> None:
+        if isinstance(result, Penalty) and not self.scorecard.is_sealed:
+            self.also = (*self.also, result)[-SHOWN_PENALTIES:]
+            return
+        earlier = self.penalties[-SHOWN_PENALTIES:]
         self.latest = result
+        self.also = tuple(each for each in earlier if each.time_s > self._elapsed_s - COOL_DOWN_S)
+
+    def _note(self, result: R, results: list[R]) -> None:
+        self._show(result)
         self._run.add(result)
         self._lap.add(result)
         results.append(result)
@@ -80,10 +95,16 @@ class Judge:
 
     def penalise(self, kind: PenaltyKind, station: str = "", **figures: float) -> None:
         self._note(Penalty(kind, self._elapsed_s, self._model.position_m, station, **figures), self.penalties)
+        self.scorecard.penalise(kind)
 
     def watch(self, elapsed_s: float, demand: Demand, limit_kmh: float) -> None:
         speed_kmh, position_m = self._model.speed_kmh, self._model.position_m
         self._elapsed_s = elapsed_s
+        if not self.scorecard.is_sealed:
+            if self._journey.has_overrun:
+                self._settled_s = elapsed_s + SETTLING_S
+            elif elapsed_s >= self._settled_s:
+                self.scorecard.seal()
         if not demand.power and not demand.brake:
             self._coasted_m += abs(position_m - self._position_m)
         if abs(speed_kmh) > limit_kmh + OVERSPEED_TOLERANCE_KMH:
@@ -97,7 +118,19 @@ class Judge:
             self._jerk_until_s = elapsed_s + COOL_DOWN_S
         self._speed_kmh, self._position_m = speed_kmh, position_m
 
-    def record(self, arrival: Arrival) -> None:
+    def record(self, event: Arrival | EarlyDeparture) -> None:
+        """Either ends all that belongs to the stop before."""
+        self.scorecard.seal()
+        if isinstance(event, EarlyDeparture):
+            self.penalise("early", event.call.name, late_s=-event.early_s)
+            return
+        self._judge_arrival(event)
+        self.scorecard.arrive(event, self._journey.lap_just_ended)
+        self._settled_s = self._elapsed_s + SETTLING_S
+        if self._journey.lap_just_ended:
+            self._end_lap()
+
+    def _judge_arrival(self, arrival: Arrival) -> None:
         name, error_m, late_s = arrival.call.name, arrival.error_m, arrival.late_s
         if arrival.outcome == "missed":
             self.penalise("missed_stop", name)
@@ -111,7 +144,7 @@ class Judge:
         else:
             self._note(Stop(name, error_m, late_s), self.stops)
 
-    def end_lap(self) -> None:
+    def _end_lap(self) -> None:
         self.lap_totals = self._lap.totals(self.coasting_points - self._points_before_lap)
         self._lap, self._points_before_lap = _Tally(), self.coasting_points
 

@@ -6,6 +6,7 @@ from math import inf
 from sys import float_info
 from typing import NamedTuple
 
+from bridge.simulation.physics.packed import floats
 from bridge.simulation.physics.track import Posts, Stretch
 
 
@@ -54,13 +55,18 @@ class Limits:
         changes = _changes(_around(until_tail, lap_m) if lap_m else until_tail)
         begins_m, ends_m = (0, lap_m) if lap_m else (-float_info.max, inf)
         self.lap_m = lap_m
-        self.changes = [each for each in changes if begins_m <= each.position_m < ends_m]  # in one lap
+        in_one_lap = [each for each in changes if begins_m <= each.position_m < ends_m]
         self._first_kmh = [each.kmh for each in changes if each.position_m < begins_m][-1]
-        self._posts = Posts([each.position_m for each in self.changes], lap_m)
+        self._posts = Posts((each.position_m for each in in_one_lap), lap_m)
+        self._speeds_kmh = floats(each.kmh for each in in_one_lap)
         self._from_m = self._to_m = self._kmh = 0.0
 
+    def changes(self) -> Iterator[Restriction]:
+        """On a loop, those of one lap."""
+        return map(Restriction, self._posts.positions_m, self._speeds_kmh)
+
     def _kmh_from(self, number: int) -> float:
-        return self.changes[number % len(self.changes)].kmh
+        return self._speeds_kmh[number % len(self._speeds_kmh)]
 
     def at(self, position_m: float) -> float:
         if not self._from_m <= position_m < self._to_m:

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from math import inf, sqrt
 
+from bridge.simulation.physics.packed import floats
 from bridge.simulation.physics.track import Polyline
 from bridge.simulation.railway.limits import Limits, Restriction
 from bridge.units import GRAVITY_MS2, KMH_PER_MS
@@ -23,14 +24,15 @@ class LookAhead:
         """Without heights, `braking_kmhs` is the net deceleration. With them, it is the brake's share."""
         self._per_m = 2 * braking_kmhs * KMH_PER_MS  # in (km/h)², like every sum here
         self._height_mm, self._middle_m, self._lap_m = height_mm, length_m / 2, limits.lap_m
-        restrictions = [each for each in limits.changes if each.kmh < inf]
-        self._positions_m = [each.position_m for each in restrictions]
+        restrictions = [each for each in limits.changes() if each.kmh < inf]
+        self._positions_m = floats(each.position_m for each in restrictions)
         if self._lap_m:  # one on the next lap may bind, but none beyond that
             restrictions += [Restriction(at_m + self._lap_m, kmh) for at_m, kmh in restrictions]
-        self._lowest = [(inf, NO_RESTRICTION)]
+        lowest = [(inf, *NO_RESTRICTION)]
         for each in reversed(restrictions):
-            self._lowest.append(min(self._lowest[-1], (each.kmh**2 + self._work(each.position_m), each)))
-        self._lowest.reverse()
+            lowest.append(min(lowest[-1], (each.kmh**2 + self._work(each.position_m), *each)))
+        # From each restriction onward: the least constant, and the restriction that has it.
+        self._least, self._binding_m, self._binding_kmh = map(floats, zip(*reversed(lowest), strict=True))
         self._lap_work = self._work(self._lap_m) - self._work(0)
 
     def _work(self, position_m: float) -> float:
@@ -45,10 +47,9 @@ class LookAhead:
         `more` are those that come and go: signals and the next stop.
         """
         laps, within_m = divmod(position_m, self._lap_m) if self._lap_m else (0, position_m)
-        least, binding = self._lowest[bisect_right(self._positions_m, within_m)]
-        if laps:
-            least += laps * self._lap_work
-            binding = Restriction(binding.position_m + laps * self._lap_m, binding.kmh)
+        index = bisect_right(self._positions_m, within_m)
+        least = self._least[index] + laps * self._lap_work
+        binding = Restriction(self._binding_m[index] + laps * self._lap_m, self._binding_kmh[index])
         for each in more:
             if (constant := each.kmh**2 + self._work(max(each.position_m, position_m))) < least:
                 least, binding = constant, each

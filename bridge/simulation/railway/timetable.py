@@ -1,13 +1,16 @@
 """The stations of a run, from the one where it starts."""
 
-from collections.abc import Iterator
-from itertools import count, islice
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 
 from msgspec.structs import replace
 
 from bridge.errors import UserError, suggest
 from bridge.files.names import without_controls
 from bridge.frame import Call
+from bridge.simulation.physics.packed import Packed, floats
 from bridge.simulation.railway.route import Route
 
 USUAL_START_S = 10 * 3600.0
@@ -17,7 +20,12 @@ EASY_PACE_MS = 14
 LOOP_JOIN_DWELL_S = 30.0
 
 
-def find_station(route: Route, name: str) -> int:
+def find_station(route: Route, name: str | int) -> int:
+    """By its name, or by its index, which tells two of one name apart."""
+    if isinstance(name, int):
+        if name and not 0 < name < len(route.stations):
+            raise UserError(f"{route.name} has no station number {name + 1}. Choose another.")
+        return name
     names = [station.name for station in route.stations]
     folded, wanted = [each.casefold() for each in names], without_controls(name).casefold()
     if wanted not in folded:
@@ -30,24 +38,24 @@ def _later(time_s: float | None, by_s: float | None) -> float | None:
     return None if time_s is None or by_s is None else time_s + by_s
 
 
-def _times(calls: list[Call]) -> list[tuple[float, float]]:
+def _times(calls: Iterable[Call]) -> Iterator[tuple[float, float]]:
     """Every time that these calls give, in order, each after its position."""
-    return [(call.position_m, s) for call in calls for s in (call.arrive_s, call.depart_s) if s is not None]
+    return ((call.position_m, s) for call in calls for s in (call.arrive_s, call.depart_s) if s is not None)
 
 
-def _start_clock_s(origin: Call, calls: list[Call]) -> float:
+def _start_clock_s(origin: Call, calls: Iterable[Call]) -> float:
     """Without a departure time, well before the next time that there is."""
     if origin.depart_s is not None:
         return origin.depart_s
-    if not (times := _times([origin, *calls])):
+    if not (first_time := next(_times(chain([origin], calls)), None)):
         return USUAL_START_S
-    position_m, due_s = times[0]
+    position_m, due_s = first_time
     return due_s - GETTING_UNDER_WAY_S - (position_m - origin.position_m) // EASY_PACE_MS
 
 
 def _lap_s(calls: list[Call], lap_m: float) -> float | None:
     """Any part of the lap that has no times is allowed the pace of the rest, and time to get under way."""
-    times = _times(calls)
+    times = list(_times(calls))
     if not times or times[0][0] == times[-1][0]:
         return None
     (from_m, from_s), (to_m, to_s) = times[0], times[-1]
@@ -59,12 +67,12 @@ def _lap_s(calls: list[Call], lap_m: float) -> float | None:
 
 
 class Timetable:
-    """`calls` go to the end of the line, or once round a loop."""
+    """Calls count from 0, which is the first after the origin. Stations count from the route's first."""
 
-    def __init__(self, route: Route, first_station: str | None = None) -> None:
-        self._stations, self._lap_m = route.stations, route.lap_m if route.stations else 0
-        self._first = find_station(route, first_station) if first_station else 0
-        self._listed = listed = [
+    def __init__(self, route: Route, first_station: str | int | None = None) -> None:
+        self._lap_m = route.lap_m if route.stations else 0
+        self.first_station = first = find_station(route, first_station) if first_station else 0
+        listed = [
             Call(each.name, each.km * 1000, each.stops, arrive_s, depart_s)
             for each, arrive_s, depart_s in route.times()
         ]
@@ -75,24 +83,49 @@ class Timetable:
             listed[-1] = replace(
                 end, depart_s=leaves_s or _later(end.arrive_s, LOOP_JOIN_DWELL_S if end.stops else None)
             )
-        elif self._first and self._first == len(listed) - 1:
+        elif first and first == len(listed) - 1:
             raise UserError(f"{listed[-1].name} is the end of {route.name}. Start from an earlier station.")
 
-        self.origin = listed[self._first] if listed else Call("", 0.0, True, None, None)
-        self.calls = list(islice(self.calls_from(0), max(len(listed) - 1, 0)))
-        self.start_clock_s = _start_clock_s(self.origin, self.calls)
+        self._listed, self._boxes_m = Packed(Call, listed), floats(each.box_m for each in route.stations)
+        self._stops = array("Q", (station for station, call in enumerate(listed) if station and call.stops))
+        self.possible_starts = max(len(listed) - 1, 0)  # every station but the end of the line
+        self.calls_in_lap = self.possible_starts - (0 if self._lap_m else first)  # a line is one lap
+        self.origin = listed[first] if listed else Call("", 0.0, True, None, None)
+        self.start_clock_s = _start_clock_s(self.origin, self.lap())
+
+    def lap(self) -> Iterator[Call]:
+        """To the end of the line, or once round a loop."""
+        return islice(self.calls_from(0), self.calls_in_lap)
 
     def calls_from(self, index: int) -> Iterator[Call]:
-        """They count from 0, which is the first after the origin. On a loop they never end."""
-        listed = self._listed
+        """On a loop they never end."""
+        listed, first = self._listed, self.first_station + index
         if not self._lap_m:
-            yield from (listed[each] for each in range(self._first + index + 1, len(listed)))
+            yield from (listed[each] for each in range(first + 1, len(listed)))
             return
-        for after_first in count(self._first + index):
+        for after_first in count(first):
             lap, within = divmod(after_first, len(listed) - 1)
             call, later_s = listed[within + 1], lap and self._lap_s and lap * self._lap_s
             times_s = _later(call.arrive_s, later_s), _later(call.depart_s, later_s)
             yield Call(call.name, call.position_m + lap * self._lap_m, call.stops, *times_s)
 
+    def stop_from(self, index: int) -> int | None:
+        """The first call from this one onward at which the train stops."""
+        station = self.first_station + index + 1
+        if self._lap_m:
+            station = (station - 1) % self.possible_starts + 1
+        if (found := bisect_left(self._stops, station)) < len(self._stops):
+            return index + self._stops[found] - station
+        if self._lap_m and self._stops:
+            return index + self._stops[0] + self.possible_starts - station
+        return None
+
+    def station_of(self, index: int) -> int:
+        """Of a call, or with -1 of the origin."""
+        return (self.first_station + index + 1) % len(self._boxes_m)
+
+    def station_name(self, station: int) -> str:
+        return self._listed[station].name
+
     def box_m(self, index: int) -> float:
-        return self._stations[(self._first + index + 1) % len(self._stations)].box_m
+        return self._boxes_m[self.station_of(index)]

@@ -4,7 +4,8 @@ from msgspec.structs import asdict
 
 from bridge.frame import CabFrame, Lamp
 from bridge.handles import rescale_power
-from bridge.views.captions import captions
+from bridge.views.captions import captions, close_up_place, guidance_text
+from bridge.views.sheets import menu_hint, sheet
 
 
 def cut_power(frame: CabFrame) -> int | None:
@@ -20,5 +21,19 @@ def cut_power(frame: CabFrame) -> int | None:
     return highest if highest > max(frame.power or 0, 0) else None
 
 
+def _guide(frame: CabFrame) -> dict[str, object] | None:
+    if (guidance := frame.guidance) is None:
+        return None
+    text, place = guidance_text(guidance, frame.units), close_up_place(guidance)
+    return {"text": text, "place": place, "is_off_box": guidance.is_off_box}
+
+
 def message(frame: CabFrame) -> dict[str, object]:
-    return asdict(frame) | captions(frame)._asdict() | {"cut_power": cut_power(frame)}
+    shown = sheet(frame)
+    for_the_page = {
+        "cut_power": cut_power(frame),
+        "guide": _guide(frame),
+        "sheet": shown and shown._asdict(),
+        "menu_hint": menu_hint(frame),
+    }
+    return asdict(frame) | captions(frame)._asdict() | for_the_page

@@ -130,7 +130,7 @@ def test_doors_lock_out_traction_and_open_only_at_rest():
 
 def test_a_loop_is_one_lap_from_any_station():
     bench = Bench(route="yamanote", station="tokyo")
-    calls = bench.timetable.calls
+    calls = list(bench.timetable.lap())
     assert (bench.model.position_m, len(calls), calls[-1].name, calls[-1].position_m) == (
         27700,
         30,

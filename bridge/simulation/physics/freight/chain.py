@@ -41,7 +41,6 @@ class Chain:
         self.speeds_ms = np.zeros(vehicles)
         self.stretches_m = np.zeros(vehicles - 1)  # from the middle of the slack
         self._forces_with_ends_kn = np.zeros(vehicles + 1)  # nothing pulls on the two outer ends
-        self.forces_kn = self._forces_with_ends_kn[1:-1]
         self.broken: list[int] = []
         self.peak_draft_kn = self.peak_buff_kn = 0.0  # during the latest tick
 
@@ -55,6 +54,11 @@ class Chain:
         self._damping_kn_ms = 2 * DAMPING_RATIO * np.sqrt(GEAR_KN_M * reduced_t)
         self._most_draft_kn = np.full(vehicles - 1, inf)
         self._ms_per_kn = self.substep_s / masses_t
+
+    @property
+    def forces_kn(self) -> Floats:
+        """A view that is made on demand, since pickling would turn a stored one into a copy."""
+        return self._forces_with_ends_kn[1:-1]
 
     def advance(self, push_ms2: Floats, friction_ms2: Floats) -> float:
         """One tick of semi-implicit Euler. Returns how far the head moved.

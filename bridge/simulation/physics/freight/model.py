@@ -18,13 +18,12 @@ from bridge.simulation.physics.freight.grades import RoundedGrades
 from bridge.simulation.physics.freight.train import NOTCHES, FreightTrain
 from bridge.simulation.physics.model import Start, TrainModel
 from bridge.simulation.physics.track import Track
-from bridge.units import GRAVITY_MS2, KMH_PER_MS, TICK_S
+from bridge.units import GRAVITY_MS2, KMH_PER_MS, KPA_PER_PSI, TICK_S
 
 DAVIS_N_T = (16.0, 0.69, 0.03)  # constant, per m/s and per (m/s)²: 23.5 N/t at 18 mph
 DYNAMIC_BUILD_S = 10.0  # from off to full; every other change of effort is at once
 SURVEY_TICKS = 6  # grade and resistance change slowly, so they are looked up ten times a second
 
-KPA_PER_PSI = 6.894757
 FULL_SERVICE_KPA = 64 * KPA_PER_PSI
 AMPS_AT_ADHESION = 950.0  # a stand-in, chosen to fit the three digits of the cab line
 

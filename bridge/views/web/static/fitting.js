@@ -42,14 +42,10 @@ export function fitInstrument(root, ...choices) {
   root.style.fontSize = `min(${best.em}px, var(--largest-em))`;
 }
 
-// Makes `box` the home of text of any length, and returns the function that sets each paragraph's text.
+// Makes `box` the home of `content`, and returns the function that fits it again after a change.
 //
-// The text wraps, and shrinks from the box's own font size. What is still too long is shown a page at a time.
-export function fittedText(box, ...paragraphClasses) {
-  const paragraphs = (paragraphClasses.length ? paragraphClasses : [""]).map((name) =>
-    html("p", { class: name }),
-  );
-  const content = html("div", {}, ...paragraphs);
+// Its text wraps, and shrinks from the box's own font size. What is still too long is shown a page at a time.
+export function fittedContent(box, content) {
   const page = html("div", {}, content);
   box.classList.add("fitted");
   box.append(page);
@@ -82,13 +78,24 @@ export function fittedText(box, ...paragraphClasses) {
     page.style.setProperty("--pages", Math.ceil(content.offsetHeight / pagePx));
   }
 
-  return (...texts) => {
-    if (texts.every((text, index) => text === paragraphs[index].textContent)) return;
-    texts.forEach((text, index) => (paragraphs[index].textContent = text));
+  return () => {
     const [brokenPx, wholePx] = ["broken", ""].map(largestPx);
     const keepsWords = wholePx >= brokenPx * WHOLE_WORDS_SHARE;
     page.className = keepsWords ? "" : "broken";
     page.style.fontSize = `${(keepsWords ? wholePx : brokenPx) || LEAST_TEXT_PX}px`;
     if (!brokenPx) turnPages();
+  };
+}
+
+// Fits text of any length into `box`, and returns the function that sets each paragraph's text.
+export function fittedText(box, ...paragraphClasses) {
+  const paragraphs = (paragraphClasses.length ? paragraphClasses : [""]).map((name) =>
+    html("p", { class: name }),
+  );
+  const refit = fittedContent(box, html("div", {}, ...paragraphs));
+  return (...texts) => {
+    if (texts.every((text, index) => text === paragraphs[index].textContent)) return;
+    texts.forEach((text, index) => (paragraphs[index].textContent = text));
+    refit();
   };
 }

@@ -15,7 +15,9 @@ import { pressure } from "./instruments/pressure.js";
 import { speed } from "./instruments/speed.js";
 import { stop } from "./instruments/stop.js";
 import { timetable } from "./instruments/timetable.js";
+import { sheet } from "./sheet.js";
 import { WAITING, follow } from "./stream.js";
+import { useUnits } from "./units.js";
 
 // Each is called with its empty element and the train, and returns the function that shows a frame.
 // The element already has its size, and a new size or train builds every instrument again.
@@ -36,7 +38,9 @@ const INSTRUMENTS = {
 
 const NAMES = Object.keys(INSTRUMENTS);
 
-const [place, panel, outage] = ["place", "panel", "outage"].map((id) => document.getElementById(id));
+const [place, panel, menu, outage] = ["place", "panel", "menu", "outage"].map((id) =>
+  document.getElementById(id),
+);
 let address, setOutageText;
 let frame = null;
 let outageReason = WAITING; // empty while frames are coming
@@ -45,14 +49,15 @@ let shows = [];
 let drawIsDue = false;
 
 function build() {
-  const names = address.gauge
-    ? [address.gauge]
-    : NAMES.filter((name) => name !== "couplers" || frame.couplers);
+  const { gauge } = address;
+  const names = NAMES.filter((name) => (gauge ? name === gauge : name !== "couplers" || frame.couplers));
+  useUnits(frame.units);
   const sections = names.map((name) => html("section", { id: name }));
   panel.classList.toggle("freight", Boolean(frame.couplers));
   panel.replaceChildren(...sections);
   // The layouts for small screens leave some instruments out.
   shows = sections.filter((each) => each.clientWidth).map((each) => INSTRUMENTS[each.id](each, frame.train));
+  if (!gauge || gauge === "menu") shows.push(sheet(menu, gauge === "menu"));
 }
 
 function draw() {
@@ -61,7 +66,7 @@ function draw() {
   document.body.classList.toggle("stale", Boolean(problem || outageReason));
   setOutageText(problem ? "Check the address" : "通信断 No data", problem ?? outageReason);
   if (problem || !frame) return;
-  const wanted = JSON.stringify([frame.train, Boolean(frame.couplers)]);
+  const wanted = JSON.stringify([frame.train, Boolean(frame.couplers), frame.units]);
   if (wanted !== builtFor) build();
   builtFor = wanted;
   for (const show of shows) show(frame);
@@ -83,7 +88,7 @@ function greyOut(reason) {
 
 function fitWindow() {
   const { clientWidth, clientHeight } = document.body;
-  address = readAddress(location.search, NAMES, clientWidth, clientHeight);
+  address = readAddress(location.search, [...NAMES, "menu"], clientWidth, clientHeight);
   document.documentElement.classList.toggle("alone", address.gauge !== null);
   for (const [side, px] of Object.entries(address.box)) place.style[side] = `${px}px`;
   panel.replaceChildren();

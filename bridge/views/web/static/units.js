@@ -1,8 +1,8 @@
-// Every unit that the panel shows. Frames are metric, and no other module converts a reading or names a unit.
+// The units that the panel shows. Frames are metric, and no other module converts a reading or names a unit.
 
 import { range, roundStep } from "./figures.js";
 
-export class Unit {
+class Unit {
   // `size` is in the frame's own unit: 1.609344 for mph, since a frame has km/h.
   constructor(symbol, size = 1, decimals = 0) {
     Object.assign(this, { symbol, size, decimals });
@@ -24,24 +24,23 @@ export class Unit {
 }
 
 // Instruments read this as they are built, so the panel must be built again after a change.
-export const units = {
-  speed: new Unit("km/h"),
-  pressure: new Unit("kPa"),
-  current: new Unit("A"),
-  force: new Unit("kN"),
-  near: new Unit("m"),
-  far: new Unit("km", 1000),
-};
+export const units = { current: new Unit("A"), force: new Unit("kN") };
 
-const FINE_BELOW = 10; // of the near unit
-const NEAR_BELOW = 3000;
+// The daemon gives the driver's `speed`, `pressure`, `near` and `far` units: as in bridge/units.py.
+export function useUnits(shown) {
+  for (const [name, unit] of Object.entries(shown)) units[name] = new Unit(unit.symbol, unit.size, unit.decimals);
+}
+
+const FINE_BELOW_M = 10;
+const NEAR_BELOW = 3000; // of the near unit
 
 // A distance's figure, and its unit's symbol.
 export function distance(metres) {
   const { near, far } = units;
-  const count = Math.abs(near.convert(metres));
-  if (count < NEAR_BELOW) return [near.figure(metres, count < FINE_BELOW ? 2 : 0), near.symbol];
-  return [far.figure(metres, Math.abs(far.convert(metres)) < 100 ? 1 : 0), far.symbol];
+  if (Math.abs(near.convert(metres)) < NEAR_BELOW)
+    return [near.figure(metres, Math.abs(metres) < FINE_BELOW_M ? near.decimals : 0), near.symbol];
+  const count = Math.abs(far.convert(metres));
+  return [far.figure(metres, count < 10 ? far.decimals : count < 100 ? 1 : 0), far.symbol];
 }
 
 // Round distances up to `reachM` and at least `leastApartM` apart, each as its metres and its text.

@@ -1,4 +1,4 @@
-// The time, the next stop and the distance to its mark.
+// The time, the next stop and the distance to its mark. Near a station, a close-up of the mark and what to do.
 
 import { html, legend, setText } from "../elements.js";
 import { clamp, clockParts } from "../figures.js";
@@ -8,6 +8,7 @@ import { distance, units } from "../units.js";
 // The approach bar's scale is a square root, so that the last metres can be seen.
 const APPROACH_M = 400;
 const MARK_PERCENT = 80;
+const CLOSE_UP_REACH_PERCENT = 48; // either side of the mark, which is then in the middle
 
 function stopName({ stop_m, stop_name, game }) {
   return stop_name ?? (stop_m === null && !game ? "No stop ahead" : "–");
@@ -16,12 +17,11 @@ function stopName({ stop_m, stop_name, game }) {
 export function stop(root) {
   const time = html("time", { class: "live" }, "88:88:88");
   const station = html("div", { class: "station live" });
-  const setStation = fittedText(station);
+  const setStation = fittedText(station, "name", "guide");
   const figure = html("b", {}, "−8.88");
   const unit = html("small", {}, units.far.symbol);
   const train = html("i", { class: "live" });
   root.classList.add("screen");
-  root.style.setProperty("--mark", `${MARK_PERCENT}%`);
   root.append(
     legend("停車", "Stop"),
     time,
@@ -31,14 +31,17 @@ export function stop(root) {
   );
   fitInstrument(root, ["tall", "wide"], ["tall tight", "wide tight"]);
   return (frame) => {
-    const metres = frame.stop_m;
+    const { stop_m: metres, guide } = frame;
     const [figureText, unitText] = metres === null ? ["–", ""] : distance(metres);
     setText(time, frame.clock_s === null ? "–" : clockParts(frame.clock_s).join(":"));
-    setStation(stopName(frame));
+    setStation(stopName(frame), guide?.text ?? "");
     setText(figure, figureText);
     setText(unit, unitText);
     const toGo = metres === null ? 1 : Math.sign(metres) * Math.sqrt(Math.abs(metres) / APPROACH_M);
-    train.style.width = `${clamp(MARK_PERCENT * (1 - toGo), 0, 100).toFixed(1)}%`;
+    const headPercent = guide ? 50 + CLOSE_UP_REACH_PERCENT * guide.place : MARK_PERCENT * (1 - toGo);
+    train.style.width = `${clamp(headPercent, 0, 100).toFixed(1)}%`;
+    root.classList.toggle("close-up", Boolean(guide));
+    root.classList.toggle("not-yet", Boolean(guide?.is_off_box || frame.guidance?.wait_s));
     root.classList.toggle("past", metres !== null && metres < 0);
   };
 }

@@ -1,0 +1,156 @@
+"""Presses and long presses, turned into the menu's moves. While it is open, it takes every button."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bridge.cab.desk import Desk
+from bridge.cab.menu import Menu, Move
+from bridge.cab.menu_keys import HOLD_S, menu_keys, move_of, reports_release
+from bridge.cab.seat import Seat
+from bridge.menus import MenuKeys
+from bridge.units import TICKS_PER_S
+
+FIRST_REPEAT_TICKS, REPEAT_TICKS = 30, 8
+RESTART_HINT_TICKS = 3 * TICKS_PER_S
+
+
+@dataclass
+class _Press:
+    """A button that is down, and whose meaning depends on how long it stays so."""
+
+    seat: Seat
+    button: str
+    long_ticks: int
+    if_long: Callable[[], None]
+    if_short: Callable[[], None] = lambda: None
+    repeats: bool = False
+    freezes: bool = False
+    ticks: int = 0
+
+
+class MenuButtons:
+    """The desk calls `press` the moment a button goes down, since the next key may be in the same read."""
+
+    def __init__(self, menu: Menu, desk: Desk, opens_by_holding: bool) -> None:
+        self._menu, self._desk, self._opens_by_holding = menu, desk, opens_by_holding
+        self._press: _Press | None = None
+        self._last_used = ""
+        self._keys: dict[str, tuple[object, MenuKeys]] = {}
+        self._restart_button, self._restart_hint_ticks = "", 0
+        self.idle_ticks = 0
+        desk.intercept = self.press
+
+    @property
+    def holds_train(self) -> bool:
+        """Also while a pause button is down, and may yet turn out to be a tap or a long press."""
+        return self._menu.page is not None or (self._press is not None and self._press.freezes)
+
+    def _keys_of(self, seat: Seat) -> MenuKeys:
+        basis = seat.decoder, len(seat.buttons_seen)
+        if seat.name not in self._keys or self._keys[seat.name][0] != basis:
+            self._keys[seat.name] = basis, menu_keys(seat, self._menu.is_emulating())
+        return self._keys[seat.name][1]
+
+    def keys(self) -> MenuKeys | None:
+        """Of the controller that was last pressed, or else of one that is not the terminal's keyboard."""
+        present = (seat for seat in self._desk.seats.values() if seat.name not in self._desk.absences)
+        for seat in sorted(present, key=lambda seat: (seat.name != self._last_used, seat.profile.link == "terminal")):
+            keys = self._keys_of(seat)
+            if self._restart_hint_ticks:
+                return replace(keys, restart=self._restart_button)
+            can_open = (keys.opener or seat.profile.protocol == "levers") and (self._opens_by_holding or not keys.hold_s)
+            if can_open or (self._menu.page and not keys.has_one_button):
+                return keys
+        return None
+
+    def press(self, seat: Seat, button: str) -> bool:
+        """True if the button's own function is not to be performed."""
+        function = seat.profile.functions.get(button)
+        if function in ("emergency", "quit"):
+            return False
+        if self._press and not self._is_down(self._press):
+            self._let_go()
+        self._last_used, self.idle_ticks = seat.name, 0
+        if self._menu.page:
+            seat.taken.add(button)
+            self._work_menu(seat, button)
+        elif function in ("menu", "restart"):
+            seat.taken.add(button)
+            self._menu.open() if function == "menu" else self._ask_to_restart(seat, button)
+        else:
+            return self._watch_for_hold(seat, button)
+        self.follow_menu()
+        return True
+
+    def _begin(self, press: _Press) -> None:
+        """One button is timed at a time, so a later one cuts an earlier one short."""
+        self._let_go()
+        self._press = press
+
+    def _watch_for_hold(self, seat: Seat, button: str) -> bool:
+        """A pause waits for the release, or holding it would set a paused train going."""
+        keys, functions = self._keys_of(seat), seat.profile.functions
+        is_pause = functions.get(button) == functions.get(keys.opener) == "pause"
+        if not (self._opens_by_holding and (button == keys.opener or is_pause) and reports_release(seat, button)):
+            return False
+        press = _Press(seat, button, keys.hold_s * TICKS_PER_S, self._menu.open, freezes=is_pause)
+        if is_pause:
+            press.if_short = lambda: self._desk.perform("pause")
+        self._begin(press)
+        return is_pause
+
+    def _ask_to_restart(self, seat: Seat, button: str) -> None:
+        if seat.profile.link == "terminal" or not reports_release(seat, button):
+            self._menu.restart(is_sure=False)
+        elif not self._menu.selection.game:
+            self._restart_button, self._restart_hint_ticks = button, RESTART_HINT_TICKS
+            self._begin(_Press(seat, button, HOLD_S * TICKS_PER_S, self._restart))
+
+    def _restart(self) -> None:
+        self._restart_hint_ticks = 0
+        self._menu.restart(is_sure=True)
+
+    def _work_menu(self, seat: Seat, button: str) -> None:
+        keys, move = self._keys_of(seat), move_of(seat, button)
+        if keys.has_one_button and button == keys.opener:
+            self._begin(_Press(seat, button, HOLD_S * TICKS_PER_S, self._mover("choose"), self._mover("next")))
+        elif move:
+            self._let_go()
+            self._mover(move)()
+            # Repeats stay out of a question, where a held button would leave the cursor on either answer.
+            if move in ("next", "previous") and self._menu.page != "confirm" and reports_release(seat, button):
+                self._press = _Press(seat, button, FIRST_REPEAT_TICKS, self._mover(move), repeats=True)
+
+    def _mover(self, move: Move) -> Callable[[], None]:
+        return lambda: self._menu.move(move) if self._menu.page else None
+
+    def _is_down(self, press: _Press) -> bool:
+        return press.button in press.seat.handles.buttons
+
+    def _let_go(self) -> None:
+        press, self._press = self._press, None
+        if press:
+            press.if_short()
+
+    def tick(self) -> None:
+        self.idle_ticks += 1
+        self._restart_hint_ticks = max(self._restart_hint_ticks - 1, 0)
+        if (press := self._press) is None:
+            return
+        press.ticks, self.idle_ticks = press.ticks + 1, 0
+        if not self._is_down(press):
+            self._let_go()
+        elif press.ticks >= press.long_ticks:
+            press.long_ticks += REPEAT_TICKS
+            self._press = press if press.repeats else None
+            press.if_long()
+        self.follow_menu()
+
+    def follow_menu(self) -> None:
+        """Call it after anything that may have opened or closed the menu."""
+        is_open = self._menu.page is not None
+        if is_open != self._desk.is_in_menu:
+            self._press = None
+            self._desk.enter_menu(is_open)
