@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bridge.game_state import GameState
 from bridge.handles import Notches
-from bridge.holds import ControllerState, Hold
+from bridge.holds import ControllerState, Hold, Mismatch
 from bridge.menus import MenuKeys, MenuView
 from bridge.results import Penalty, Result, Results, Totals
 from bridge.units import METRIC, Units
@@ -133,6 +133,7 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     fault: Fault = Fault.NONE
     hold: Hold | None = None
     controllers: tuple[ControllerState, ...] = ()
+    mismatches: tuple[Mismatch, ...] = ()
     pacing: Pacing | None = None
     guidance: Guidance | None = None
     result: Result | None = None  # the judge's latest

@@ -4,7 +4,7 @@ from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
 from bridge.controllers.stepping import SteppingDecoder
 from bridge.frame import Fault
-from bridge.handles import Handles, Notches, rescale_brake, rescale_handles, rescale_power
+from bridge.handles import NEUTRAL, Handles, Notches, rescale_brake, rescale_handles, rescale_power
 from bridge.units import TICK_S
 
 # An analog brake can work as an air-brake valve, where the pressure depends on the time spent in apply.
@@ -22,6 +22,7 @@ class Seat:
         self.name, self._train = name, train
         self.handles, self.notches = Handles(), profile.notches(train)
         self.fault, self.broken_lever = Fault.NONE, ""
+        self.buttons_seen: set[str] = set()
         self.start_over(profile)
 
     def start_over(self, profile: Profile) -> None:
@@ -51,7 +52,9 @@ class Seat:
         if self.notches is not self.decoder.notches:  # a new train's counts, or those that a board has told
             self.handles = rescale_handles(self.handles, self.notches, self.decoder.notches)
             self.notches = self.decoder.notches
-        standing = self.handles
+        standing, lever = self.handles, self.profile.reverser
+        if reverser == NEUTRAL and standing.reverser is None and lever and lever.optional:
+            reverser = None  # only a move out of neutral shows that there is a reverser
         self.handles = Handles(
             standing.power and min(standing.power, 0) if power is None else power,
             standing.brake if brake is None else brake,
@@ -59,6 +62,7 @@ class Seat:
             buttons,
         )
         self._seen_off |= self._is_at_off()
+        self.buttons_seen.update(buttons)
         if self.decoder.broken_lever:
             self.fault, self.broken_lever = Fault.BROKEN_WIRE, self.decoder.broken_lever
         elif self.broken_lever and self.decoder.position(self.broken_lever) is not None:
@@ -79,7 +83,7 @@ class Seat:
     @property
     def unreported_lever(self) -> str:
         """A lever that the device is known to have, and that it has not reported since it was plugged in."""
-        if self._reported.brake is None and self.handles.brake is not None:
+        if self._reported.brake is None and (self.handles.brake is not None or self.decoder.has_brake_lever):
             return "brake"
         return "power" if self._reported.power is None and self._has_power_lever else ""
 
@@ -138,12 +142,12 @@ class Seat:
     def prepare(self, train_is_driven: bool) -> None:
         """Called before each report, with whether anyone has a brake handle yet."""
 
-    def give_way(self, other: "Seat", brake_moved: bool) -> None:
+    def give_way(self, other: Seat, brake_moved: bool) -> None:
         """Called when another controller's power or brake changes. A real lever stays where it is."""
 
 
 class SteppedSeat(Seat):
-    """A keyboard or a pad. Its handles exist only in here, so they can give way to another controller's."""
+    """A keyboard, a pad or stepping words. Its handles exist only in here, so they can give way to others."""
 
     decoder: SteppingDecoder
 

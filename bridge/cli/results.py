@@ -18,9 +18,8 @@ from bridge.simulation.engine import Engine
 from bridge.simulation.railway.route import Route
 from bridge.units import TICK_S, Units
 from bridge.views.captions import captions, penalty_text
-
-if TYPE_CHECKING:
-    from bridge.views.run_curve import RunCurve
+lazy from bridge.views.pictures import picture_format
+lazy from bridge.views.run_curve import RunCurve
 
 COLUMNS = "time_s,position_m,speed_kmh,power,brake,pressure,limit_kmh,reverser,conditions"
 GAME_COLUMNS = (
@@ -93,8 +92,6 @@ class Report:
         """`ticks` steps the cab, and yields after each tick."""
         cab, arguments, write = self._cab, self._arguments, sys.stdout.write
         if arguments.plot:
-            from bridge.views.pictures import picture_format
-
             picture_format(arguments.plot)
         as_frames, as_rows = arguments.frames, not (arguments.summary or arguments.frames)
         if as_rows:
@@ -127,8 +124,6 @@ class Report:
         if isinstance(source, Engine):
             source.judge.keeps_all = self._arguments.summary
             if self._arguments.plot and (route := self._route()):
-                from bridge.views.run_curve import RunCurve
-
                 self._curve = RunCurve(source, route, self._units)
 
     def _end_run(self, time_s: float) -> None:

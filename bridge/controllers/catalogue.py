@@ -49,12 +49,11 @@ class Catalogue:
         try:
             tables = read_toml(path)
             if (like := tables.pop("like", None)) is not None:
-                if str(like) in self._paths:
+                like = str(like).lower()
+                if like in self._paths:
                     self._load(like)
-                if str(like) not in self._tables:
-                    raise UserError(
-                        f"{path}: like: no usable model {like!r}. {suggest(str(like), self._tables)}"
-                    )
+                if like not in self._tables:
+                    raise UserError(f"{path}: like: no usable model {like!r}. {suggest(like, self._tables)}")
                 tables = laid_over(self._tables[like] | {"ids": []}, tables, _MERGED)
             elif (shipped := self._tables.get(model)) is not None:
                 if isinstance(tables.get("ids"), list):
@@ -83,6 +82,8 @@ def _checked(profile: Profile, source: object) -> Profile:
     """Refuses what would load, and then do nothing or the wrong thing."""
     buttons = _button_names(profile)
     try:
+        if profile.first_button and profile.protocol != "bids":
+            raise ValueError("first_button is only for a GIPI board. Put it under [models.bids].")
         for role, lever in profile.levers().items():
             if lever.has_curve:
                 check_curve(role, lever)
@@ -93,7 +94,7 @@ def _checked(profile: Profile, source: object) -> Profile:
                 raise ValueError(f"functions: there is no button '{button}'. {suggest(button, buttons)}")
             if profile.type != 0 and function in get_args(Step) and function != "emergency":
                 remedy = f"Choose from: {', '.join(get_args(CabFunction))}, emergency, quit, none."
-                raise ValueError(f"functions: '{function}' is only for a keyboard or a gamepad. {remedy}")
+                raise ValueError(f"functions: '{function}' is only for a profile with type = 0. {remedy}")
     except ValueError as error:
         raise UserError(f"{source}: {error}") from error
     return profile
@@ -107,6 +108,7 @@ def _with_preferences(profile: Profile, wishes: Preferences) -> Profile:
         power_notches=wishes.power_notches or profile.power_notches,
         brake_notches=wishes.brake_notches or profile.brake_notches,
         valve=wishes.valve or profile.valve,
+        first_button=profile.first_button if wishes.first_button is None else wishes.first_button,
         functions=profile.functions | functions,
     )
     return _checked(wished, profile.model)

@@ -10,15 +10,20 @@ class Decoder:
     """The state of one controller, from the moment it connects."""
 
     has_power_lever = True
-    tells_whole_state = (
-        False  # each report has every button, so one that is down in the first is no new press
-    )
+    has_brake_lever = False  # for certain, so the train waits for it even before its first report
+    has_analog_brake = False
+    tells_whole_state = False  # each report has every button, so one down in the first is no new press
     broken_lever = ""  # the role of a lever that reads outside its travel
     drifted_lever = ""  # the role of a lever that keeps resting off its calibrated marks
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         self._profile, self.notches = profile, profile.notches(train)
         self.handles = Handles()
+
+    @property
+    def read_back(self) -> tuple[int, int] | None:
+        """The brake and the reverser for the display of a board that compares them with its own levers."""
+        return None
 
     def fit(self, train: Notches) -> None:
         """A controller with no notch counts of its own takes a new train's, and keeps its positions."""

@@ -37,6 +37,9 @@ from bridge.loop import Loop
 from bridge.recording.writer import Recorder
 from bridge.simulation.engine import Engine, Scenario
 from bridge.views.captions import totals_text
+lazy from bridge.daemon.emulation_output import EmulationOutput
+lazy from bridge.daemon.game_output import GameOutput
+lazy from bridge.daemon.web_output import WebOutput
 
 log = logging.getLogger(__name__)
 
@@ -91,14 +94,9 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = (), *, keep
             outputs = [runs, LogOutput(), *more_outputs]  # `runs` has any game, which hears of a move first
             links = stack.enter_context(ExitStack())  # closed late, so that no emulated key reaches the shell
             keys_are_emulated, recorder = False, None
-            # These two are imported only when asked for, to keep a plain start quick and small.
             if config.web is not None:
-                from bridge.daemon.web_output import WebOutput
-
                 outputs.append(stack.enter_context(closing(WebOutput(str(config.web)))))
             if config.emulate or config.gadget:
-                from bridge.daemon.emulation_output import EmulationOutput
-
                 emulation = stack.enter_context(closing(EmulationOutput(config, cab)))
                 outputs.append(emulation)
                 keys_are_emulated = emulation.types_keys

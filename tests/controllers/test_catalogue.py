@@ -18,7 +18,7 @@ def test_a_user_adds_an_id_to_a_shipped_profile(add):
 
 
 def test_a_user_adds_a_model_like_another(add):
-    add("a-mine", 'like = "dgoc-44u"\ntitle = "Mine"\n[power]\nat = 2\ncodes = { N = 1, P1 = 2 }')
+    add("a-mine", 'like = "DGOC-44U"\ntitle = "Mine"\n[power]\nat = 2\ncodes = { N = 1, P1 = 2 }')
     mine = Catalogue().get("A-Mine")
     decoder = make_decoder(mine)
     decoder.read(bytes([0x8A, 0, 2, 0]), 0)
@@ -36,7 +36,11 @@ def test_a_user_adds_a_model_like_another(add):
         ('like = "dgoc-44u"\npower = { at = 1, mask = 15, codes = { N = 16 } }', "outside the mask"),
         ('like = "dgoc-44u"\npower = { at = 1, codes = { P1 = 1 } }', "no code for N"),
         ('like = "dgoc-44u"\nfunctions = { STRAT = "emergency" }', "Did you mean 'START'"),
-        ('like = "dgoc-44u"\nfunctions = { A = "power_up" }', "only for a keyboard or a gamepad"),
+        ('like = "dgoc-44u"\nfunctions = { A = "power_up" }', "only for a profile with type = 0"),
+        ('like = "master-controller"\ntype = 0\nfunctions = { A = "power_up" }', "Keep one of the two"),
+        ('like = "numbers"\nbrake = { at = 1 }', 'Write "2 of 3"'),
+        ('like = "numbers"\nbrake = { at = "1 of 1", span = [0, inf] }', "two plain numbers"),
+        ('like = "levers"\nfirst_button = 1', "only for a GIPI board"),
         ("[[[", "not valid TOML"),
         ('like = "bad"', "no usable model"),
         ('like = "dgoc-44u"\n[power]\nat = 1\ncodes = { Q1 = 2 }', "'Q1' is not a position"),

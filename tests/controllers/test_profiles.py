@@ -4,11 +4,12 @@ import os
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from bridge.controllers.protocols import make_decoder
 from bridge.handles import Handles
 from tests.bench import SHIPPED, Bench, profile
-from tests.controllers.published import REPORTS, SWEEPS, classic, jc_ps101u, sanying
+from tests.controllers.published import REPORTS, SWEEPS, classic, jc_ps101u, ready_profile, sanying
 
 FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", 1000))
 TRAINS = ("commuter", "express", "shinkansen", "tram", "advtrains", "freight")
@@ -174,10 +175,11 @@ def test_a_sanying_s_flash_of_two_codes_at_once_never_shows(code):
 @pytest.mark.parametrize("model", SWEEPS)
 def test_every_controller_on_every_train(model, train):
     bench = Bench(train)
-    send, notches, seat = bench.plug(model), bench.model.info.notches, bench.desk.seats[model]
+    bench.desk.connect(model, ready_profile(model))
+    notches, seat = bench.model.info.notches, bench.desk.seats[model]
     seen, now_s = [], 0
     for report in SWEEPS[model]:
-        send(report)
+        bench.desk.feed(model, report, bench.time_s)
         for _ in range(2):
             asked, _ = bench.desk.tick(now_s := now_s + 0.06)
         bench.ticks = round(now_s * 60)
@@ -191,7 +193,7 @@ def test_every_controller_on_every_train(model, train):
 
 @pytest.mark.parametrize("model", sorted(set(SHIPPED.profiles) - {"bids"}))
 def test_damaged_input_never_crashes_or_leaves_the_scale(model):
-    rng, decoder = random.Random(model), make_decoder(profile(model))
+    rng, decoder = random.Random(model), make_decoder(ready_profile(model))
     samples, notches = SWEEPS.get(model, [b"\x1b[A", b"z", b"axis17=0 key311"]), decoder.notches
     for case in range(FUZZ_CASES):
         data = bytearray(rng.choice(samples) if case % 4 else rng.randbytes(rng.randrange(40)))
@@ -203,3 +205,32 @@ def test_damaged_input_never_crashes_or_leaves_the_scale(model):
         decoder.wait(case * 0.02 + 0.01)
         assert -notches.dynamic <= (decoder.handles.power or 0) <= notches.power
         assert 0 <= (decoder.handles.brake or 0) <= notches.emergency
+
+
+@pytest.mark.parametrize(("train", "full_power"), [("commuter", 5), ("shinkansen", 13)])
+@pytest.mark.parametrize("word", [b"TSB60\r", b"TSB70\r", b"TSB80\r"])
+def test_a_master_controller_s_p6_to_p8_are_full_power_until_its_count_is_known(word, train, full_power):
+    bench = Bench(train)
+    bench.plug("master-controller")(b"TSA50\rTSA75\r" + word)
+    assert bench.desk.demand(bench.notches).power == full_power
+
+
+def test_a_master_controller_with_eight_power_notches_has_them_all():
+    decoder = make_decoder(replace(profile("master-controller"), power_notches=8))
+    for notch in 6, 7, 8:
+        decoder.read(b"TSB%d0" % notch, 0)
+        assert decoder.handles.power == notch
+
+
+def test_a_p5_b7_cartridge_drives_with_no_reverser_and_obeys_one_that_has_moved():
+    bench = Bench()
+    send = bench.plug("mtc-p5b7")
+    for report in "01090000", "010e0000":  # off and then P5, with the reverser's bits clear
+        send(bytes.fromhex(report))
+    assert bench.run(5).speed_kmh > 5
+    for report, reverser in ("01490000", -1), ("01090000", 0), ("01890000", 1):
+        send(bytes.fromhex(report))
+        assert bench.desk.demand(bench.notches).reverser == reverser
+    bench.desk.disconnect("mtc-p5b7", "unplugged")
+    bench.plug("mtc-p5b7")(bytes.fromhex("01090000"))
+    assert "is in neutral" in bench.says.notice

@@ -36,7 +36,7 @@ FOUND = [
     _real("tcpp-20014", "78b4ff0800000000", 3, 4),
     _real("mtc-p4b7", "018d0000", 4, 0, 1),
     _real("mtc-p4b2b7", "01470000", 0, 2, -1),
-    _real("mtc-p5b7", "010e0000", 5, 0, 0),
+    _real("mtc-p5b7", "010e0000", 5, 0),
     _real("mtc-p5b8", "01b581ff0800", 0, 8),
     _real("mtc-p13b7", "01160000", 13, 0),
     _real("train-mascon", "01220000", 0, 5, 1),
@@ -53,6 +53,3 @@ NAMED = [
     # Off is left and right together, and this adapter shows only left.
     Trial("classic-jc-ps101u", joystick("0925:8888"), stick(x=0, buttons=[5, 8]), (0, 8)),
 ]
-
-# These have tests of their own.
-OTHERS = ["gamepad", "joystick", "levers", "master-controller"]

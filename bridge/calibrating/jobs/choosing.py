@@ -1,7 +1,6 @@
 """Which lever to calibrate, and which places to visit: from the options, the model, or the user's answers."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from bridge.calibrating.jobs.job import Job, Kind
 from bridge.calibrating.levers import LeverTask
@@ -14,13 +13,11 @@ from bridge.calibrating.prompts import (
     usual_positions,
 )
 from bridge.calibrating.store import Store
-from bridge.calibrating.summary import analog_levers
+from bridge.calibrating.summary import analog_levers, takes_analog_levers
 from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import MAX_NOTCHES, Profile
 from bridge.errors import UserError, say
 from bridge.handles import USUAL_NOTCHES
-
-T = TypeVar("T")
 
 _KINDS: dict[Kind, str] = {
     "smooth": "smooth: it stays wherever you put it",
@@ -30,10 +27,12 @@ _KINDS: dict[Kind, str] = {
 
 
 def chosen_role(store: Store, job: Job) -> Role:
-    shipped = store.shipped
-    if not (analog := analog_levers(shipped)):
+    shipped, analog = store.shipped, analog_levers(store.shipped)
+    if not takes_analog_levers(shipped):
         raise UserError(f"{shipped.model} has no analog lever, so it needs no calibration.")
     usual = analog_levers(store.current()) or analog
+    if not analog and "handle" not in usual:  # the board may have levers that are yet to be found
+        return job.lever or "brake"
     role: Role = job.lever or ("brake" if "brake" in usual else next(iter(usual)))
     if role not in analog and shipped.ids:
         raise UserError(
@@ -70,11 +69,11 @@ def with_answers(job: Job, shipped: Profile, role: Role) -> Job:
     return job._replace(positions=every_notch(role, power, brake))
 
 
-def _ask(question: str, answers: Mapping[str, T]) -> T:
+def _ask[T](question: str, answers: Mapping[str, T]) -> T:
     while True:
         try:
             answer = input(question).strip().lower()
-        except (EOFError, UnicodeDecodeError):
+        except EOFError, UnicodeDecodeError:
             raise UserError("The question was not answered.") from None
         if answer in answers:
             return answers[answer]
