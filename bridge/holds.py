@@ -15,6 +15,7 @@ class Reason(StrEnum):
     BROKEN_WIRE = auto()
     PARTED = auto()
     JACKKNIFED = auto()
+    IN_MENU = auto()
     PAUSED = auto()
     ATS_TRIPPED = auto()
     STOP_BUTTON = auto()
@@ -22,6 +23,7 @@ class Reason(StrEnum):
     POWER_NOT_OFF = auto()
     UNTOUCHED = auto()  # nobody has taken the handles in this run
     NO_BRAKE_HANDLE = auto()
+    CLOCK_WAITS = auto()  # the handles are known, and nobody has moved one in this run
     BOARDING = auto()  # the conductor has opened the doors, and will close them
     DOORS_OPEN = auto()
     REVERSERS_DISAGREE = auto()

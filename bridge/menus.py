@@ -1,4 +1,4 @@
-"""What the menu offers, asks for and shows. cab/menu.py works it, and views/menu_sheet.py has the words."""
+"""What the menu offers, asks for and shows. cab/menu.py works it, and views/sheets.py has the words."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple

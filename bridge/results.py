@@ -1,4 +1,4 @@
-"""What the judge finds. views/captions.py and views/results_table.py put it in words."""
+"""What the judge finds. views/captions.py and views/sheets.py put it in words."""
 
 from typing import Literal
 
@@ -88,7 +88,7 @@ class Results(Struct, frozen=True, kw_only=True):
     def pages(self) -> int:
         return max(-(-self.rows // SHOWN_ROWS), 1)
 
-    def page(self, number: int) -> "Results":
+    def page(self, number: int) -> Results:
         """After the last page, the first comes round again."""
         first = number % self.pages * SHOWN_ROWS
         return replace(self, sections=self.sections[first : first + SHOWN_ROWS], first_row=first)

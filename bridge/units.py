@@ -64,7 +64,9 @@ def parse_units(text: str) -> Units:
     speeds, pressures = words & set(_SPEEDS_AND_DISTANCES), words & set(_PRESSURES)
     if len(speeds) > 1 or len(pressures) > 1 or not words or words - speeds - pressures:
         raise ValueError(f"{text!r:.60} will not do. Write kmh or mph, and kpa, bar or psi, as in mph,psi.")
-    return Units(*_SPEEDS_AND_DISTANCES[min(speeds, default="kmh")], _PRESSURES[min(pressures, default="kpa")])
+    return Units(
+        *_SPEEDS_AND_DISTANCES[min(speeds, default="kmh")], _PRESSURES[min(pressures, default="kpa")]
+    )
 
 
 METRIC = parse_units("kmh,kpa")

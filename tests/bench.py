@@ -32,7 +32,7 @@ def engine(*arguments, **more):
 
 
 class Bench(Cab):
-    """It takes the arguments of `scenario`, and lends its engine's attributes, such as `model` and `judge`."""
+    """It takes the arguments of `scenario`, and lends its engine's attributes, such as `judge`."""
 
     def __init__(self, *arguments, menu=None, units="kmh", **more):
         self.scenario = scenario(*arguments, **more)

@@ -11,7 +11,7 @@ from bridge.cab.menu_buttons import MenuButtons
 from bridge.cab.seat import SteppedSeat
 from bridge.frame import CabFrame, Lamp
 from bridge.game_state import Watching
-from bridge.handles import Demand, Notches, Presence
+from bridge.handles import Demand, Handles, Notches, Presence
 from bridge.holds import Hold, Reason, most_urgent
 from bridge.menus import MenuSetup, RunState, Selection
 from bridge.units import METRIC, TICKS_PER_S, Units
@@ -55,6 +55,7 @@ class Cab:
         self._had_driver, self._settled_tick = False, 0
         self.is_emulating = False  # the desk drives a game too, which our own train must not affect
         self._is_restarted = False
+        self._handles_in_menu: Handles | None = None  # as they stood when it opened over a game
         self.menu: Menu | None = None
         self._buttons: MenuButtons | None = None
         if menu:
@@ -119,11 +120,16 @@ class Cab:
     def _work_menu(self, menu: Menu, buttons: MenuButtons) -> None:
         """A game's player gets out of the menu by driving on, or by doing nothing."""
         buttons.tick()
-        if menu.page and (self.is_emulating or menu.selection.game):
-            has_lapsed = buttons.idle_ticks >= MENU_PATIENCE_TICKS and not menu.request
-            if self.desk.moved_in_menu or has_lapsed:
-                menu.close()
-                buttons.follow_menu()
+        if not (menu.page and (self.is_emulating or menu.selection.game)):
+            self._handles_in_menu = None
+            return
+        handles = self.desk.handles()
+        self._handles_in_menu = self._handles_in_menu or handles
+        has_lapsed = buttons.idle_ticks >= MENU_PATIENCE_TICKS and not menu.request
+        if handles != self._handles_in_menu or has_lapsed:
+            self._handles_in_menu = None
+            menu.close()
+            buttons.follow_menu()
 
     @property
     def time_s(self) -> float:
@@ -151,7 +157,8 @@ class Cab:
     def frame(self) -> CabFrame:
         """The source's frame, with what the desk adds to it. A desk that drives nothing holds nothing."""
         frame, desk = self.source.frame(), self.desk
-        lamps = frame.lamps | Lamp.HORN * ("horn" in self.pressed or desk.is_pressing("horn"))
+        is_sounding = "horn" in self.pressed or (desk.is_pressing("horn") and "horn" in desk.held())
+        lamps = frame.lamps | Lamp.HORN * is_sounding
         game, menu = frame.game, self.menu.view() if self.menu else None
         if game and game.watching is None and not self.has_driver:
             game = replace(game, watching=Watching.UNMOVED)

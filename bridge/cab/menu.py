@@ -35,7 +35,9 @@ def _with_way_back(length: int, at: Callable[[int], _Item]) -> _Items:
 class Menu:
     """While `page` is "loading", `request` is the run that is wanted."""
 
-    def __init__(self, selection: Selection, run_state: Callable[[], RunState | None], is_emulating: Callable[[], bool]) -> None:
+    def __init__(
+        self, selection: Selection, run_state: Callable[[], RunState | None], is_emulating: Callable[[], bool]
+    ) -> None:
         self.selection, self._run_state, self.is_emulating = selection, run_state, is_emulating
         self.library = Library()
         self._trail: list[tuple[Page, int]] = []  # each page that has been entered, and its cursor
@@ -135,13 +137,17 @@ class Menu:
     def _choices(self, page: Literal["route", "train", "game"]) -> tuple[Choice, ...]:
         library = self.library
         the_routes_own = Choice("", "")
-        return {"route": library.routes, "train": (the_routes_own, *library.trains), "game": library.games}[page]
+        return {"route": library.routes, "train": (the_routes_own, *library.trains), "game": library.games}[
+            page
+        ]
 
     def _choice_item(self, page: Literal["route", "train", "game"], choice: Choice) -> _Item:
         is_same = choice.key == getattr(self.selection, page)
         is_current = is_same and (page == "game" or not self.selection.game)
         row = MenuRow(page, choice.title, choice.key * choice.is_file, is_current)
-        changes = {page: choice.key, "station": 0} if page == "route" else {page: choice.key}
+        changes: dict[str, object] = {page: choice.key}
+        if page == "route":
+            changes["station"] = 0
         return _Item(row, self._request(page, **changes))
 
     def _station_item(self, run: RunState, station: int) -> _Item:

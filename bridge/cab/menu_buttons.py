@@ -1,4 +1,4 @@
-"""Presses and long presses, turned into the menu's moves. While it is open, it takes every button."""
+"""Presses and long presses, turned into the menu's moves. While it is open, it takes the buttons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bridge.cab.desk import Desk
 from bridge.cab.menu import Menu, Move
-from bridge.cab.menu_keys import HOLD_S, menu_keys, move_of, reports_release
+from bridge.cab.menu_keys import ALWAYS_PERFORMED, HOLD_S, is_typed, menu_keys, move_of, reports_release
 from bridge.cab.seat import Seat
 from bridge.menus import MenuKeys
 from bridge.units import TICKS_PER_S
@@ -39,8 +39,17 @@ class MenuButtons:
         self._last_used = ""
         self._keys: dict[str, tuple[object, MenuKeys]] = {}
         self._restart_button, self._restart_hint_ticks = "", 0
+        self._taken: set[tuple[Seat, str]] = set()  # buttons that have been down since the menu had them
+        self._was_open = False
         self.idle_ticks = 0
-        desk.intercept = self.press
+        desk.intercept, desk.is_taken = self.press, self.is_taken
+
+    def is_taken(self, seat: Seat, button: str) -> bool:
+        """Such a button steps no handle and reaches no emulated game."""
+        function = seat.profile.functions.get(button)
+        if function in ALWAYS_PERFORMED:
+            return False
+        return self._menu.page is not None or function in ("menu", "restart") or (seat, button) in self._taken
 
     @property
     def holds_train(self) -> bool:
@@ -56,11 +65,15 @@ class MenuButtons:
     def keys(self) -> MenuKeys | None:
         """Of the controller that was last pressed, or else of one that is not the terminal's keyboard."""
         present = (seat for seat in self._desk.seats.values() if seat.name not in self._desk.absences)
-        for seat in sorted(present, key=lambda seat: (seat.name != self._last_used, seat.profile.link == "terminal")):
+        for seat in sorted(
+            present, key=lambda seat: (seat.name != self._last_used, seat.profile.link == "terminal")
+        ):
             keys = self._keys_of(seat)
             if self._restart_hint_ticks:
                 return replace(keys, restart=self._restart_button)
-            can_open = (keys.opener or seat.profile.protocol == "levers") and (self._opens_by_holding or not keys.hold_s)
+            can_open = (keys.opener or seat.profile.protocol == "levers") and (
+                self._opens_by_holding or not keys.hold_s
+            )
             if can_open or (self._menu.page and not keys.has_one_button):
                 return keys
         return None
@@ -68,17 +81,17 @@ class MenuButtons:
     def press(self, seat: Seat, button: str) -> bool:
         """True if the button's own function is not to be performed."""
         function = seat.profile.functions.get(button)
-        if function in ("emergency", "quit"):
+        if function in ALWAYS_PERFORMED:
             return False
         if self._press and not self._is_down(self._press):
             self._let_go()
         self._last_used, self.idle_ticks = seat.name, 0
         if self._menu.page:
-            seat.taken.add(button)
             self._work_menu(seat, button)
-        elif function in ("menu", "restart"):
-            seat.taken.add(button)
-            self._menu.open() if function == "menu" else self._ask_to_restart(seat, button)
+        elif function == "menu":
+            self._menu.open()
+        elif function == "restart":
+            self._ask_to_restart(seat, button)
         else:
             return self._watch_for_hold(seat, button)
         self.follow_menu()
@@ -93,7 +106,9 @@ class MenuButtons:
         """A pause waits for the release, or holding it would set a paused train going."""
         keys, functions = self._keys_of(seat), seat.profile.functions
         is_pause = functions.get(button) == functions.get(keys.opener) == "pause"
-        if not (self._opens_by_holding and (button == keys.opener or is_pause) and reports_release(seat, button)):
+        if not (
+            self._opens_by_holding and (button == keys.opener or is_pause) and reports_release(seat, button)
+        ):
             return False
         press = _Press(seat, button, keys.hold_s * TICKS_PER_S, self._menu.open, freezes=is_pause)
         if is_pause:
@@ -115,12 +130,21 @@ class MenuButtons:
     def _work_menu(self, seat: Seat, button: str) -> None:
         keys, move = self._keys_of(seat), move_of(seat, button)
         if keys.has_one_button and button == keys.opener:
-            self._begin(_Press(seat, button, HOLD_S * TICKS_PER_S, self._mover("choose"), self._mover("next")))
+            self._begin(
+                _Press(seat, button, HOLD_S * TICKS_PER_S, self._mover("choose"), self._mover("next"))
+            )
         elif move:
             self._let_go()
             self._mover(move)()
+            if is_typed(seat, button):  # a terminal reports no release, so the key's next report is a press
+                seat.decoder.handles = seat.decoder.handles._replace(buttons=())
+                return
             # Repeats stay out of a question, where a held button would leave the cursor on either answer.
-            if move in ("next", "previous") and self._menu.page != "confirm" and reports_release(seat, button):
+            if (
+                move in ("next", "previous")
+                and self._menu.page != "confirm"
+                and reports_release(seat, button)
+            ):
                 self._press = _Press(seat, button, FIRST_REPEAT_TICKS, self._mover(move), repeats=True)
 
     def _mover(self, move: Move) -> Callable[[], None]:
@@ -136,6 +160,8 @@ class MenuButtons:
 
     def tick(self) -> None:
         self.idle_ticks += 1
+        if self._taken:
+            self._taken &= self._buttons_down()
         self._restart_hint_ticks = max(self._restart_hint_ticks - 1, 0)
         if (press := self._press) is None:
             return
@@ -151,6 +177,8 @@ class MenuButtons:
     def follow_menu(self) -> None:
         """Call it after anything that may have opened or closed the menu."""
         is_open = self._menu.page is not None
-        if is_open != self._desk.is_in_menu:
-            self._press = None
-            self._desk.enter_menu(is_open)
+        if is_open != self._was_open:
+            self._was_open, self._press, self._taken = is_open, None, self._buttons_down()
+
+    def _buttons_down(self) -> set[tuple[Seat, str]]:
+        return {(seat, each) for seat in self._desk.seats.values() for each in seat.decoder.handles.buttons}

@@ -1,4 +1,4 @@
-"""Which of a controller's buttons open and work the menu. No profile needs to say: it follows from the rest."""
+"""Which of a controller's buttons open and work the menu. They follow from the buttons' functions."""
 
 from collections.abc import Mapping
 
@@ -11,6 +11,8 @@ from bridge.menus import MenuKeys
 HOLD_S = 1
 # For a button that a driver or a game may have reason to hold.
 LONG_HOLD_S = 3
+# The menu never takes the buttons that have these functions.
+ALWAYS_PERFORMED = ("emergency", "power_off", "quit")
 
 # The first of these that a controller has opens the menu. All but `menu` have to be held.
 _OPENERS = ("menu", "pause", "resync", "acknowledge")
@@ -33,10 +35,19 @@ _MOVES_BY_FUNCTION: dict[str, Move] = {
 def move_of(seat: Seat, button: str) -> Move | None:
     """A lever board that types keys has no direction pad: its arrows are its reverser."""
     function = seat.profile.functions.get(button, "none")
-    if function in ("emergency", "quit"):
+    if function in ALWAYS_PERFORMED:
         return None
     by_name = None if seat.profile.protocol == "bve-keys" else _MOVES_BY_NAME.get(button)
     return by_name or _MOVES_BY_FUNCTION.get(function)
+
+
+def _is_keyboard(seat: Seat) -> bool:
+    return seat.profile.link == "terminal" and seat.profile.type == 0
+
+
+def is_typed(seat: Seat, button: str) -> bool:
+    """An arrow or Enter on the terminal's keyboard."""
+    return _is_keyboard(seat) and button in _MOVES_BY_NAME
 
 
 def reports_release(seat: Seat, button: str) -> bool:
@@ -71,10 +82,16 @@ def menu_keys(seat: Seat, is_emulating: bool) -> MenuKeys:
     )
     does = functions.get(opener, "pause")
     hold_s = 0 if does == "menu" else HOLD_S if does == "pause" and not is_emulating else LONG_HOLD_S
+    if _is_keyboard(seat):  # every keyboard has these, whatever their functions
+        next_, previous, choose, back = ("down",), ("up",), ("enter",), ("left",)
     if not ((next_ or previous) and choose):
         return MenuKeys(controller=seat.name, opener=opener, hold_s=hold_s, has_one_button=True)
-    if profile.link == "terminal" and profile.type == 0:  # every keyboard has arrows
-        next_, previous, choose, back = next_[:1], previous[:1], choose[:1], back[:1]
     return MenuKeys(
-        controller=seat.name, opener=opener, hold_s=hold_s, next=next_, previous=previous, choose=choose, back=back
+        controller=seat.name,
+        opener=opener,
+        hold_s=hold_s,
+        next=next_,
+        previous=previous,
+        choose=choose,
+        back=back,
     )

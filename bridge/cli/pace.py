@@ -29,7 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     figures.add_argument(
         "--flat-out", type=number(1, 3600), metavar="S", help="the section's time at full power"
     )
-    figures.add_argument("--pass-speed", type=number(1, 600), metavar="SPEED", help="at its end, in km/h or --units")
+    figures.add_argument(
+        "--pass-speed", type=number(1, 600), metavar="SPEED", help="at its end, in km/h or --units"
+    )
     figures.add_argument(
         "--spare", type=number(-600, 600), metavar="S", help="what the timetable allows beyond"
     )
@@ -87,12 +89,14 @@ def _from_physics(arguments: Namespace) -> None:
         )
     print(f"{_clock(leave_s)}  Leave {printable(timetable.origin.name)} at full power, brake already off.")
     if run.coast_s:
-        coast_from_s = leave_s + run.coast_from_s
-        print(f"{_clock(coast_from_s)}  At {speed_text(run.coast_kmh, 1)}, coast for {round(run.coast_s, 1):g} s.")
+        coast_from_s, speed = leave_s + run.coast_from_s, speed_text(run.coast_kmh, 1)
+        print(f"{_clock(coast_from_s)}  At {speed}, coast for {round(run.coast_s, 1):g} s.")
         print(f"{_clock(coast_from_s + run.coast_s)}  Full power.")
     keeping = ", keeping just under the limits" if run.limited else ""
     due = clock_text(advice.due_s)
-    print(f"{_clock(leave_s + run.seconds)}  Pass {to} at {speed_text(run.pass_kmh, 1)}{keeping} (due {due}).")
+    print(
+        f"{_clock(leave_s + run.seconds)}  Pass {to} at {speed_text(run.pass_kmh, 1)}{keeping} (due {due})."
+    )
 
 
 def main(arguments: Namespace) -> None:

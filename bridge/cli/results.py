@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from json import dumps
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import json
 from msgspec.structs import asdict
@@ -76,9 +75,11 @@ def _numbers(*values: float | None) -> str:
 
 
 class Report:
-    """A recording may hold many runs. The first decides the CSV's columns, and time runs on through them all."""
+    """A recording may hold many runs. The first decides the CSV's columns, and time runs on."""
 
-    def __init__(self, cab: Cab, route: Callable[[], Route | None], arguments: Namespace, units: Units) -> None:
+    def __init__(
+        self, cab: Cab, route: Callable[[], Route | None], arguments: Namespace, units: Units
+    ) -> None:
         """`route` gives that of the run in progress."""
         self._cab, self._route, self._arguments, self._units = cab, route, arguments, units
         self._has_game_columns = not isinstance(cab.source, Engine)

@@ -28,7 +28,9 @@ def main(arguments: Namespace) -> None:
     if bool(arguments.script) == bool(arguments.autodrive or (config.autodrive and not arguments.script)):
         raise UserError("Give either a SCRIPT (CSV: time_s,power,brake) or --autodrive.")
     braked = not arguments.script and not arguments.speed
-    scenario = replace(load_scenario(config), speed_kmh=arguments.speed, braked=braked, autodrive=not arguments.script)
+    scenario = replace(
+        load_scenario(config), speed_kmh=arguments.speed, braked=braked, autodrive=not arguments.script
+    )
     engine, units = Engine(scenario), config.shown_units
     cab = Cab(engine)
     batch = Batch(cab, engine, config.duration)

@@ -13,32 +13,26 @@ from bridge.cab.cab import Cab
 from bridge.calibrating.overlay import calibrated
 from bridge.config import Config, load_catalogue
 from bridge.controllers.catalogue import Catalogue
+from bridge.daemon.bests import PersonalBests
 from bridge.daemon.connections import Connections
 from bridge.daemon.daemon import Daemon, Output
-from bridge.daemon.bests import PersonalBests
 from bridge.daemon.loading import FirstRun, GameRun, first_run
 from bridge.daemon.log_output import LogOutput
-from bridge.daemon.runs import Runs
-from bridge.files.places import config_folder
-from bridge.files.reading import FORMAT_VERSION
-from bridge.menus import MenuSetup
-from bridge.recording.entries import Header
-from bridge.results import Best
 from bridge.daemon.logbook import open_logbook
+from bridge.daemon.runs import Runs
 from bridge.daemon.terminal_output import TerminalOutput
 from bridge.displays.kinds import display_kinds
 from bridge.errors import UserError
-from bridge.games.loading import load_game
-from bridge.games.setup import Endpoint, GameSetup
-from bridge.games.train import GameTrain
+from bridge.files.places import config_folder
+from bridge.files.reading import FORMAT_VERSION
 from bridge.links.terminal import has_keyboard
 from bridge.links.wiring import Wanted, wire
 from bridge.loop import Loop
+from bridge.menus import MenuSetup
+from bridge.recording.entries import Header
 from bridge.recording.writer import Recorder
-from bridge.simulation.engine import Engine, Scenario
-from bridge.views.captions import totals_text
+from bridge.results import Best
 lazy from bridge.daemon.emulation_output import EmulationOutput
-lazy from bridge.daemon.game_output import GameOutput
 lazy from bridge.daemon.web_output import WebOutput
 
 log = logging.getLogger(__name__)
@@ -83,12 +77,18 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = (), *, keep
     first, catalogue = first_run(config), load_catalogue(config)
     ports = _named_ports(config, catalogue)
     # Where nobody could see the menu, every long press is the emulated game's.
-    menu = MenuSetup(first.selection, opens_by_holding=not config.emulate or config.web is not None or has_screen())
+    menu = MenuSetup(
+        first.selection, opens_by_holding=not config.emulate or config.web is not None or has_screen()
+    )
     cab = Cab(first.run.source, menu, config.shown_units)
 
     with loop.stopped_by_signals(), open_logbook() as logbook:
         with ExitStack() as stack:
-            bests = stack.enter_context(closing(PersonalBests(config_folder() / "bests.toml"))) if keeps_bests else None
+            bests = (
+                stack.enter_context(closing(PersonalBests(config_folder() / "bests.toml")))
+                if keeps_bests
+                else None
+            )
             runs = Runs(config, cab, first.run, loop, bests)
             to_beat = runs.enter_contest()
             outputs = [runs, LogOutput(), *more_outputs]  # `runs` has any game, which hears of a move first

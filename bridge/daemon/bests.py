@@ -6,6 +6,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
+from msgspec import to_builtins
+lazy import tomli_w
+
 from bridge.errors import UserError
 from bridge.files.reading import FORMAT_VERSION, MEGABYTE, parse_toml, read_text
 from bridge.files.validation import Table, validate
@@ -65,16 +68,16 @@ def _read(path: Path) -> _Scores:
         raise error.__cause__ if isinstance(error.__cause__, OSError) else _Damaged(str(error)) from None
     scores: _Scores = {}
     for entry in entries:
-        _add(scores, Contest(**{key: getattr(entry, key) for key in Contest.__struct_fields__}), entry.sections)
+        _add(
+            scores, Contest(**{key: getattr(entry, key) for key in Contest.__struct_fields__}), entry.sections
+        )
     return scores
 
 
 def _text(scores: _Scores) -> str:
-    import tomli_w
-    from msgspec import to_builtins
-
     entries = [
-        to_builtins(contest) | {"sections": to_builtins(list(bests.values()))} for contest, bests in scores.items()
+        to_builtins(contest) | {"sections": to_builtins(list(bests.values()))}
+        for contest, bests in scores.items()
     ]
     return tomli_w.dumps({"format": FORMAT_VERSION, "bests": entries})
 

@@ -138,8 +138,10 @@ class Builder:
                 pickle.dump(order, process.stdin, pickle.HIGHEST_PROTOCOL)
                 process.stdin.close()
                 outcome: Built | Failure = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return Failure("The run did not load, perhaps for lack of memory. Try it with `cabbridge simulate`.", [])
+        except OSError, EOFError, pickle.UnpicklingError:
+            return Failure(
+                "The run did not load, perhaps for lack of memory. Try it with `cabbridge simulate`.", []
+            )
         if isinstance(outcome, Built) and isinstance(order.route, LoadedRoute):
             return outcome._replace(order=outcome.order._replace(route=order.route))
         return outcome

@@ -1,7 +1,5 @@
 """The cab between its controllers and everything that shows it."""
 
-import logging
-
 from msgspec.structs import replace
 
 from bridge.cab.cab import Cab
@@ -12,12 +10,6 @@ from bridge.daemon.connections import Connections
 from bridge.frame import CabFrame
 from bridge.loop import Loop
 from bridge.recording.writer import Recorder
-from bridge.views.captions import captions
-
-log = logging.getLogger(__name__)
-
-# Devices open within this many ticks. Until then, a notice that none is connected would mislead.
-OPENING_TICKS = 15
 
 
 class Output:
@@ -31,27 +23,6 @@ class Output:
 
     def close(self) -> None:
         """Called however the run ends."""
-
-
-class LogOutput(Output):
-    """Logs each new notice and report, so that a cab with no screen still says why it is held."""
-
-    def __init__(self) -> None:
-        self._subjects: object = None
-        self._said: tuple[str, ...] = ()
-
-    def show(self, frame: CabFrame) -> None:
-        subjects = frame.hold, frame.hold and frame.controllers, frame.result, frame.totals, frame.game
-        if subjects == self._subjects or (frame.tick < OPENING_TICKS and not frame.fault):
-            return
-        if frame.game:  # a game's own text may change many times a second, so it is for the screens only
-            frame = replace(frame, game=replace(frame.game, captions=("", "", "")))
-        notice, cue, report = captions(replace(frame, mismatches=()))  # their connections log those
-        texts = (notice, cue if frame.game else "", report)
-        for text in texts:
-            if text and text not in self._said:
-                log.info("%s", text)
-        self._subjects, self._said = subjects, texts
 
 
 class Daemon:

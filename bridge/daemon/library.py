@@ -39,7 +39,11 @@ class Shelf(NamedTuple):
         folder = path.parent.resolve()
         if folder == (config_folder() / f"{self.kind}s").resolve():
             return f"{self.kind}s/{self.file_name(path)}"
-        return f"./{self.file_name(path)}" if folder == config_folder().resolve() else self.file_name(path) or path.stem
+        return (
+            f"./{self.file_name(path)}"
+            if folder == config_folder().resolve()
+            else self.file_name(path) or path.stem
+        )
 
     def key_of(self, name: str | None) -> str:
         """Empty for a name that leads nowhere."""
@@ -71,7 +75,11 @@ def _head(path: Path) -> str:
 
 def _title(path: Path, head: str) -> str:
     with suppress(ValueError):
-        if (line := _NAME.search(head)) and isinstance(name := parse_toml(line[0].strip())["name"], str) and name:
+        if (
+            (line := _NAME.search(head))
+            and isinstance(name := parse_toml(line[0].strip())["name"], str)
+            and name
+        ):
             return without_controls(name[:80])
     return printable(path.stem)
 

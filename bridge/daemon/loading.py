@@ -65,7 +65,9 @@ def _game_run(config: Config, spec: str) -> GameRun:
 
 def first_run(config: Config) -> FirstRun:
     """Nothing is ticking yet, so it is built here."""
-    selection = Selection(ROUTES.key_of(config.route), TRAINS.key_of(config.train), autodrive=config.autodrive)
+    selection = Selection(
+        ROUTES.key_of(config.route), TRAINS.key_of(config.train), autodrive=config.autodrive
+    )
     if config.game is not None:
         return FirstRun(_game_run(config, config.game), replace(selection, game=game_key(config.game)), None)
     scenario = replace(load_scenario(config), awaits_driver=True)
@@ -93,8 +95,16 @@ def changed_train(config: Config, first: OwnRun | GameRun) -> str:
 class Loading:
     """One request of the menu. `load` blocks, and `cancel` may be called from any thread."""
 
-    def __init__(self, request: Request, config: Config, stock: Stock, set_on: str, last: OwnRun | None) -> None:
-        self.request, self._config, self._stock, self._set_on, self._last = request, config, stock, set_on, last
+    def __init__(
+        self, request: Request, config: Config, stock: Stock, set_on: str, last: OwnRun | None
+    ) -> None:
+        self.request, self._config, self._stock, self._set_on, self._last = (
+            request,
+            config,
+            stock,
+            set_on,
+            last,
+        )
         self._builder = Builder()
 
     def cancel(self) -> None:
@@ -109,11 +119,13 @@ class Loading:
             return Failure(str(error), [])
 
     def _order(self) -> Order:
-        """Only choosing a route or a train reads its file again, so a file that is being edited spoils no retry."""
+        """A file is read again only when it is chosen, so one that is being edited spoils no retry."""
         config, last = self._config, self._last
         action, selection, station = astuple(self.request)
         route: str | LoadedRoute = self._stock.routes.get(selection.route, selection.route or config.route)
-        train: str | LoadedTrain = selection.train and self._stock.trains.get(selection.train, selection.train)
+        train: str | LoadedTrain = selection.train and self._stock.trains.get(
+            selection.train, selection.train
+        )
         if last and action != "route":
             route, train = last.route, train if action == "train" else last.train
         return Order(route, train, station, config.slack, selection.autodrive, config.set, self._set_on)
@@ -125,4 +137,10 @@ class Loading:
             return built
         route, train = built.order[:2]
         assert isinstance(route, LoadedRoute) and isinstance(train, LoadedTrain)
-        return OwnRun(built.engine(), route, train, Duty(train.train, order.station, order.slack, order.autodrive), built)
+        return OwnRun(
+            built.engine(),
+            route,
+            train,
+            Duty(train.train, order.station, order.slack, order.autodrive),
+            built,
+        )

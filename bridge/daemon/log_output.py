@@ -44,7 +44,7 @@ class LogOutput(Output):
         judged = frame.result, frame.penalties, frame.totals
         if (subjects := (frame.hold, frame.hold and frame.controllers, judged, frame.game)) != self._subjects:
             self._subjects = subjects
-            self._log_captions(frame)
+            self._log_captions(replace(frame, mismatches=()))  # their connections log those
         if (menu_subjects := (frame.menu, frame.menu_keys)) != self._menu_subjects:
             self._menu_subjects = menu_subjects
             self._log_menu(frame)
@@ -68,7 +68,11 @@ class LogOutput(Output):
         reason = frame.hold.reason if frame.hold and not frame.game else None
         texts = (notice, cue if frame.game else "", report)
         said = (*self._said, self._notice_before_pause)
-        if frame.hold and frame.hold.reason in ADVICE and not (frame.game and (frame.game.loss or frame.game.flaw)):
+        if (
+            frame.hold
+            and frame.hold.reason in ADVICE
+            and not (frame.game and (frame.game.loss or frame.game.flaw))
+        ):
             self._advise(notice)
             said += (notice,)
         _log_lines([text for text in texts if text not in said])

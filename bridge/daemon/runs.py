@@ -3,7 +3,6 @@
 import logging
 from queue import SimpleQueue
 from threading import Thread
-from typing import TYPE_CHECKING
 
 from bridge.cab.cab import Cab
 from bridge.config import Config
@@ -22,9 +21,7 @@ from bridge.recording.entries import Listing, NewRun, Refusal
 from bridge.recording.writer import Recorder
 from bridge.results import Best, Results
 from bridge.views.captions import totals_text
-
-if TYPE_CHECKING:
-    from bridge.daemon.game_output import GameOutput
+lazy from bridge.daemon.game_output import GameOutput
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +31,9 @@ MAX_PROBLEM_CHARACTERS = 300
 class Runs(Output):
     """Its threads only load. All that the cab or the recording sees of that happens just after a tick."""
 
-    def __init__(self, config: Config, cab: Cab, run: OwnRun | GameRun, loop: Loop, bests: PersonalBests | None) -> None:
+    def __init__(
+        self, config: Config, cab: Cab, run: OwnRun | GameRun, loop: Loop, bests: PersonalBests | None
+    ) -> None:
         assert cab.menu
         self._config, self._cab, self._menu, self._loop, self._bests = config, cab, cab.menu, loop, bests
         self._run, self._set_on = run, changed_train(config, run)
@@ -67,10 +66,8 @@ class Runs(Output):
         run = self._run
         if isinstance(run, OwnRun):
             log.info("%s on %s", run.duty.train.name, run.source.route_name)
-            return
-        from bridge.daemon.game_output import GameOutput
-
-        self._games.append(GameOutput(run.source, run.endpoint, self._cab, self._loop, self._recorder))
+        else:
+            self._games.append(GameOutput(run.source, run.endpoint, self._cab, self._loop, self._recorder))
 
     def _take_stock(self) -> None:
         Thread(target=lambda: self._stocks.put(take_stock(self._config)), daemon=True).start()
@@ -114,7 +111,9 @@ class Runs(Output):
             loading, outcome = self._loaded.get()
             if loading is self._loading:
                 self._loading = None
-                self._refuse(outcome) if isinstance(outcome, Failure) else self._start(outcome, loading.request.selection)
+                self._refuse(outcome) if isinstance(outcome, Failure) else self._start(
+                    outcome, loading.request.selection
+                )
 
     def _refuse(self, failure: Failure) -> None:
         log.warning("%s", failure.message)

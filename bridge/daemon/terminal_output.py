@@ -1,6 +1,6 @@
 """Feeds the terminal cab."""
 
-from bridge.daemon import connection, daemon
+from bridge.daemon import connection, log_output
 from bridge.daemon.connections import Connections
 from bridge.daemon.daemon import Output
 from bridge.daemon.logbook import Logbook
@@ -10,7 +10,7 @@ from bridge.frame import CabFrame
 from bridge.views.screen import DeviceState, Screen
 
 DRAW_EVERY_TICKS = 5
-_SHOWN_ELSEWHERE = (daemon.log.name, connection.log.name)
+_SHOWN_ELSEWHERE = (log_output.log.name, connection.log.name)
 
 
 class TerminalOutput(Output):

@@ -29,8 +29,8 @@ def _door_lamp(frame: CabFrame) -> bool:
     return _flash(frame) if frame.fault else bool(frame.two_state_lamps & Lamp.DOORS_CLOSED)
 
 
-def _three_digits(kmh: float | None) -> int | None:
-    return None if kmh is None else min(round(abs(kmh)), 999)
+def _three_digits(kmh: float | None, frame: CabFrame) -> int | None:
+    return None if kmh is None else min(round(frame.units.speed.of(abs(kmh))), 999)
 
 
 def _bcd(number: int | None) -> bytes:
@@ -41,13 +41,13 @@ def _shinkansen(frame: CabFrame | None) -> bytes:
     speed = limit = None
     lamps = speed_bar = 0
     if frame:
-        speed = _three_digits(frame.speed_kmh)
+        speed = _three_digits(frame.speed_kmh, frame)
         speed_bar = min(ceil((speed or 0) / 15), 22)
         lamps = 0x80 * _door_lamp(frame)
         if frame.fault:
             limit = int(frame.fault) if _flash(frame) else None
-        elif (limit := _three_digits(frame.limit_kmh)) is not None and speed is not None:
-            lamps |= max(0, min(speed - limit + 10, 10))  # one for each of the last 10 km/h
+        elif (limit := _three_digits(frame.limit_kmh, frame)) is not None and speed is not None:
+            lamps |= max(0, min(speed - limit + 10, 10))  # one for each of the last 10 km/h or mph
     return _vendor_request(0x09, 0x0301, bytes([0, 0, lamps, speed_bar]) + _bcd(speed) + _bcd(limit))
 
 
@@ -66,7 +66,7 @@ def _multi_train(frame: CabFrame | None) -> bytes:
 
 
 def _raildriver(frame: CabFrame | None) -> bytes:
-    speed = _three_digits(frame.speed_kmh) if frame else None
+    speed = _three_digits(frame.speed_kmh, frame) if frame else None
     text = f"Er{frame.fault:d}" if frame and frame.fault else "" if speed is None else str(speed)
     return bytes([0, 0x86, *(_SEGMENTS[sign] for sign in reversed(text.rjust(3))), 0, 0, 0, 0])
 

@@ -104,4 +104,16 @@ class Progress(Struct, frozen=True, tag="progress", omit_defaults=True):
     end: bool = False
 
 
-Entry = Connect | Input | Recall | Disconnect | FromGame | GameLost | Listing | NewRoute | NewRun | Refusal | Progress
+Entry = (
+    Connect
+    | Input
+    | Recall
+    | Disconnect
+    | FromGame
+    | GameLost
+    | Listing
+    | NewRoute
+    | NewRun
+    | Refusal
+    | Progress
+)

@@ -40,7 +40,9 @@ class _Version(msgspec.Struct, tag="cabbridge recording"):
     format: int
 
 
-def _source(scenario: Scenario | None, game: GameSetup | None, bests: tuple[Best, ...] | None) -> Engine | GameTrain:
+def _source(
+    scenario: Scenario | None, game: GameSetup | None, bests: tuple[Best, ...] | None
+) -> Engine | GameTrain:
     if scenario:
         engine = Engine(scenario)
         engine.scorecard.compete_with(bests)
@@ -51,7 +53,7 @@ def _source(scenario: Scenario | None, game: GameSetup | None, bests: tuple[Best
 
 
 class Recording:
-    """`route` is that of the latest run. At the end, `cut_short` says why if some of the recording is missing."""
+    """`route` is that of the latest run. At the end, `cut_short` says why, if some of it is missing."""
 
     def __init__(self, file: BinaryIO, path: Path) -> None:
         self._file, self._path = file, path

@@ -84,7 +84,9 @@ def _limits(frame: CabFrame) -> Table:
         coming = f"{_speed(frame.next_limit_kmh, units, 'none')} in {units.distance_text(frame.next_limit_m)}"
     limits.add_row("Next", coming)
     braking = f", braking {units.distance_text(frame.braking_m)}" if frame.braking_m else ""
-    limits.add_row("Permitted", "-" if frame.permitted_kmh is None else _speed(frame.permitted_kmh, units) + braking)
+    limits.add_row(
+        "Permitted", "-" if frame.permitted_kmh is None else _speed(frame.permitted_kmh, units) + braking
+    )
     return limits
 
 
@@ -109,7 +111,9 @@ def _figures(frame: CabFrame) -> Table:
     for width, ratio in (20, None), (None, 3), (None, 2):
         row.add_column(width=width, ratio=ratio, no_wrap=True)
     speed = "---" if frame.speed_kmh is None else f"{units.speed.of(abs(frame.speed_kmh)):5.1f}"
-    row.add_row(big_number(speed, f" {units.speed.symbol}", _speed_colour(frame)), _limits(frame), _next_call(frame))
+    row.add_row(
+        big_number(speed, f" {units.speed.symbol}", _speed_colour(frame)), _limits(frame), _next_call(frame)
+    )
     return row
 
 
@@ -160,7 +164,10 @@ def _lamps(frame: CabFrame) -> Text:
         colour = "yellow" if signal.kmh or signal.caution else "green" if signal.kmh is None else "red"
         aspect = f"{_speed(signal.kmh, frame.units)} " if signal.kmh else ""
         lamps.append_text(
-            _line((f" ● {aspect}", colour), frame.units.distance_text(signal.position_m - (frame.position_m or 0)))
+            _line(
+                (f" ● {aspect}", colour),
+                frame.units.distance_text(signal.position_m - (frame.position_m or 0)),
+            )
         )
     return lamps
 

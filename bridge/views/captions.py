@@ -42,7 +42,9 @@ def result_text(result: Result, units: Units = METRIC) -> str:
     if isinstance(result, Penalty):
         return f"Penalty: {penalty_text(result, units)}"
     if isinstance(result, Pass):
-        return f"{result.station}: passed at {units.speed.text(result.speed_kmh)}{_punctuality(result.late_s)}"
+        return (
+            f"{result.station}: passed at {units.speed.text(result.speed_kmh)}{_punctuality(result.late_s)}"
+        )
     error_m, where = result.error_m, "on"
     if (error := units.near.text(abs(error_m))) != units.near.text(0):
         where = f"{error} {'past' if error_m > 0 else 'short of'}"

@@ -109,7 +109,11 @@ def _of_hold(frame: CabFrame, hold: Hold) -> str:
     present = [each for each in frame.controllers if not each.absence]
     match hold.reason:
         case Reason.PARTED | Reason.JACKKNIFED:
-            return f"The train has {hold.reason}. Start a new run"
+            return f"The train has {hold.reason}. Restart from the menu"
+        case Reason.IN_MENU:
+            return "Paused while the menu is open"
+        case Reason.CLOCK_WAITS:
+            return "The clock starts when you move a handle"
         case Reason.PAUSED:
             return "Paused" + ((step := _press(present, "pause")) and f". To go on, {step}")
         case Reason.ATS_TRIPPED:

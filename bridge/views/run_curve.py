@@ -34,11 +34,13 @@ class RunCurve:
         if (engine.ticks - 1) % self._every_ticks:
             return
         supervision, units = engine.supervision, self._units
-        speeds_kmh = abs(model.speed_kmh), finite(supervision.limit_kmh) or nan, finite(supervision.atc_kmh) or nan
-        power, brake = engine.demand[:2]
-        self._rows.append(
-            (engine.time_s, model.position_m, *map(units.speed.of, speeds_kmh), power, brake)
+        speeds_kmh = (
+            abs(model.speed_kmh),
+            finite(supervision.limit_kmh) or nan,
+            finite(supervision.atc_kmh) or nan,
         )
+        power, brake = engine.demand[:2]
+        self._rows.append((engine.time_s, model.position_m, *map(units.speed.of, speeds_kmh), power, brake))
         if couplers := model.couplers():
             self._forces_kn.append(couplers.force_kn)
         if len(self._rows) * (1 + model.info.cars // 100) > MAX_SAMPLES:
@@ -92,8 +94,12 @@ class RunCurve:
     def _draw_profile(self, axes: Axes, first_m: float, last_m: float) -> None:
         track, units = self._route.track(), self._units
         height_mm, positions_m = track.height_mm(), np.linspace(first_m, last_m, 1000)
-        heights = np.array([units.near.of((height_mm.at(at) - height_mm.at(first_m)) / 1000) for at in positions_m])
-        axes.fill_between(positions_m * units.far.of(1), heights, heights.min() - 1, color="#b9a98c", linewidth=0)
+        heights = np.array(
+            [units.near.of((height_mm.at(at) - height_mm.at(first_m)) / 1000) for at in positions_m]
+        )
+        axes.fill_between(
+            positions_m * units.far.of(1), heights, heights.min() - 1, color="#b9a98c", linewidth=0
+        )
         lap_m = track.lap_m
         laps = range(int(first_m // lap_m), int(last_m // lap_m) + 1)[:MAX_SHADED_LAPS] if lap_m else [0]
         tunnels = [

@@ -55,7 +55,14 @@ def _penalties(section: Section) -> str:
 
 def _section_row(section: Section, units: Units) -> tuple[str, ...]:
     if section.score is None:
-        return f"After {section.origin}" if section.origin else "On the way", "", "", _penalties(section), "", ""
+        return (
+            f"After {section.origin}" if section.origin else "On the way",
+            "",
+            "",
+            _penalties(section),
+            "",
+            "",
+        )
     error_m, late_s, mark, time = section.error_m, section.late_s, "", ""
     if error_m is not None:
         mark = f"{'+' if error_m >= 0 else '-'}{units.near.text(abs(error_m))}"
@@ -144,7 +151,9 @@ def _working_hint(keys: MenuKeys, menu: MenuView) -> str:
     moves = {"next": keys.next, "previous": keys.previous, "choose": keys.choose, "back": keys.back}
     if menu.results:
         moves = {**(moves if menu.results.pages > 1 else {}), "choose": (), "back": keys.back or keys.choose}
-    return " · ".join(f"{'/'.join(map(_button_name, buttons))} {move}" for move, buttons in moves.items() if buttons)
+    return " · ".join(
+        f"{'/'.join(map(_button_name, buttons))} {move}" for move, buttons in moves.items() if buttons
+    )
 
 
 def menu_hint(frame: CabFrame) -> str:
@@ -170,5 +179,8 @@ def sheet_lines(shown: Sheet) -> list[str]:
     """As plain text, in columns."""
     table = [shown.headings, *shown.rows]
     widths = [max(map(_columns, column)) for column in zip(*table, strict=True)]
-    lines = ("  ".join(cell + " " * (width - _columns(cell)) for cell, width in zip(row, widths, strict=True)) for row in table)
+    lines = (
+        "  ".join(cell + " " * (width - _columns(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in table
+    )
     return [shown.title, *(f"  {line}".rstrip() for line in lines), shown.note]

@@ -18,5 +18,3 @@ def stall_text(info: TrainInfo, route: Route, stall: Stall, position_m: float, u
         Stall.NO_PROGRESS: f"it makes too little progress {hill} to arrive. Check the train and the route",
     }[stall]
     return f"{info.name} stalled at {units.far.symbol} {units.far.figure(position_m, 3)}: {cause}."
-
-

@@ -56,7 +56,12 @@ def ladder(labels: list[str], current: int | None, colour: str, width: int) -> T
 def close_up(place: float, width: int) -> Text:
     """The train's head at a `place` from -1 to 1, beside the stop mark. The box is the middle half."""
     middle = (width - 1) // 2
-    cells = [("━", "green") if abs(at - middle) <= middle / 2 else ("─", "grey50") for at in range(2 * middle + 1)]
+    cells = [
+        ("━", "green") if abs(at - middle) <= middle / 2 else ("─", "grey50") for at in range(2 * middle + 1)
+    ]
     cells[middle] = ("╋", "bold green")
-    cells[middle + round(place * middle)] = ("▶", "bold bright_green" if abs(place) <= 0.5 else "bold bright_yellow")
+    cells[middle + round(place * middle)] = (
+        "▶",
+        "bold bright_green" if abs(place) <= 0.5 else "bold bright_yellow",
+    )
     return Text.assemble(*cells)

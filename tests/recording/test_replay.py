@@ -6,14 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from bridge.cab.cab import Cab
 from bridge.errors import UserError
 from bridge.recording.entries import Header
 from bridge.recording.reader import Recording
 from bridge.recording.writer import Recorder
-from bridge.simulation.engine import Engine, Scenario
-from bridge.simulation.physics.loading import load_train
-from bridge.simulation.railway.route import load_route
 from tests.bench import profile, scenario
 from tests.rig import Board, cabbridge, daemon, sealed
 

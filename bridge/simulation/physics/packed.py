@@ -7,18 +7,15 @@ the interpreter's lock for many ticks, whereas a block is read and freed whole.
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import Generic, TypeVar
 
 from msgspec import msgpack
-
-T = TypeVar("T")
 
 
 def floats(numbers: Iterable[float]) -> Sequence[float]:
     return array("d", numbers)
 
 
-class Packed(Generic[T]):
+class Packed[T]:
     """A list of structs. Each is decoded when it is asked for."""
 
     def __init__(self, shape: type[T], items: Iterable[T]) -> None:

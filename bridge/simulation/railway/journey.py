@@ -165,7 +165,9 @@ class Journey:
         platform, call, half_box_m = self._platform, self.next_call, self.half_box_m
         if platform and self.has_overrun:
             call, half_box_m = platform.call, platform.half_box_m
-        elif platform and self.is_at_platform and position_m >= platform.call.position_m - platform.half_box_m:
+        elif (
+            platform and self.is_at_platform and position_m >= platform.call.position_m - platform.half_box_m
+        ):
             wait_s = max(self.depart_s - clock_s, self._free_s - clock_s, 0)
             if wait_s or speed_kmh == 0:
                 name, error_m = platform.call.name, position_m - platform.call.position_m

@@ -1,7 +1,6 @@
 """Judges a run: stops, time, doors, overspeed, red signals, comfort and coasting."""
 
 from math import inf
-from typing import TypeVar
 
 from bridge.handles import Demand
 from bridge.results import Pass, Penalty, PenaltyKind, Result, Stop, Totals, is_on_time
@@ -20,8 +19,6 @@ COOL_DOWN_S = 5.0
 SETTLING_S = 1.0  # the jolt of a hard stop is felt just after it
 SHOWN_PENALTIES = 3
 KEPT_RESULTS = 1000  # of each kind, since a run on a loop never ends
-
-R = TypeVar("R", bound=Result)
 
 
 class _Tally:
@@ -85,7 +82,7 @@ class Judge:
         self.latest = result
         self.also = tuple(each for each in earlier if each.time_s > self._elapsed_s - COOL_DOWN_S)
 
-    def _note(self, result: R, results: list[R]) -> None:
+    def _note[R: Result](self, result: R, results: list[R]) -> None:
         self._show(result)
         self._run.add(result)
         self._lap.add(result)

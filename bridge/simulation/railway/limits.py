@@ -63,7 +63,7 @@ class Limits:
 
     def changes(self) -> Iterator[Restriction]:
         """On a loop, those of one lap."""
-        return map(Restriction, self._posts.positions_m, self._speeds_kmh)
+        return map(Restriction, self._posts.positions_m, self._speeds_kmh, strict=True)
 
     def _kmh_from(self, number: int) -> float:
         return self._speeds_kmh[number % len(self._speeds_kmh)]

@@ -27,7 +27,9 @@ def _stop_mark(arrival: Arrival) -> float:
 
 def _with_penalty(section: Section, kind: PenaltyKind) -> Section:
     penalties = section.penalties | {kind: section.penalties.get(kind, 0) + 1}
-    return replace(section, penalties=penalties, score=section.score and max(section.score - PENALTY_POINTS, 0))
+    return replace(
+        section, penalties=penalties, score=section.score and max(section.score - PENALTY_POINTS, 0)
+    )
 
 
 class Scorecard:
@@ -73,7 +75,11 @@ class Scorecard:
             self._time_marks.append(_time_mark(arrival.late_s))
         if arrival.outcome == "passed" and not ends_lap:
             return
-        has_stopped, running, station = arrival.outcome in ("stopped", "overran"), self._running, arrival.call.name
+        has_stopped, running, station = (
+            arrival.outcome in ("stopped", "overran"),
+            self._running,
+            arrival.call.name,
+        )
         marks = [_stop_mark(arrival)] if has_stopped else []
         marks += [_mean(self._time_marks)] if self._time_marks else []
         score = round(_mean(marks or [FULL_SCORE])) - PENALTY_POINTS * sum(running.penalties.values())
