@@ -35,7 +35,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     game: str = ""
 
 
-class Request(Struct, frozen=True):
+class RunRequest(Struct, frozen=True):
     """A new run, for the daemon to load."""
 
     action: Action

@@ -22,7 +22,7 @@ def key_in_miles(key: str) -> str | None:
     return stem + joint + _IN_MILES[unit] if unit in _IN_MILES else None
 
 
-class Unit(Struct, frozen=True):
+class ShownUnit(Struct, frozen=True):
     symbol: str
     size: Annotated[float, Meta(gt=0)]  # in km/h, kPa or metres
     decimals: Annotated[int, Meta(ge=0, le=9)]
@@ -40,10 +40,10 @@ class Unit(Struct, frozen=True):
 class Units(Struct, frozen=True):
     """Those that the driver reads. Distances follow the speed: metres and km, or feet and miles."""
 
-    speed: Unit
-    near: Unit
-    far: Unit
-    pressure: Unit
+    speed: ShownUnit
+    near: ShownUnit
+    far: ShownUnit
+    pressure: ShownUnit
 
     def distance_text(self, metres: float) -> str:
         if self.near.of(metres) >= 3000:
@@ -52,10 +52,18 @@ class Units(Struct, frozen=True):
 
 
 _SPEEDS_AND_DISTANCES = {
-    "kmh": (Unit("km/h", 1, 0), Unit("m", 1, 2), Unit("km", 1000, 1)),
-    "mph": (Unit("mph", KM_PER_MILE, 0), Unit("ft", M_PER_FOOT, 1), Unit("mi", 1000 * KM_PER_MILE, 2)),
+    "kmh": (ShownUnit("km/h", 1, 0), ShownUnit("m", 1, 2), ShownUnit("km", 1000, 1)),
+    "mph": (
+        ShownUnit("mph", KM_PER_MILE, 0),
+        ShownUnit("ft", M_PER_FOOT, 1),
+        ShownUnit("mi", 1000 * KM_PER_MILE, 2),
+    ),
 }
-_PRESSURES = {"kpa": Unit("kPa", 1, 0), "bar": Unit("bar", 100, 1), "psi": Unit("psi", KPA_PER_PSI, 0)}
+_PRESSURES = {
+    "kpa": ShownUnit("kPa", 1, 0),
+    "bar": ShownUnit("bar", 100, 1),
+    "psi": ShownUnit("psi", KPA_PER_PSI, 0),
+}
 
 
 def parse_units(text: str) -> Units:

@@ -54,7 +54,7 @@ class Cab:
         self.pressed: list[str] = []
         self._had_driver, self._settled_tick = False, 0
         self.is_emulating = False  # the desk drives a game too, which our own train must not affect
-        self._is_restarted = False
+        self._is_restarted = False  # from the menu, so that the handles may stand anywhere
         self._handles_in_menu: Handles | None = None  # as they stood when it opened over a game
         self.menu: Menu | None = None
         self._buttons: MenuButtons | None = None
@@ -69,7 +69,7 @@ class Cab:
         """
         if self.menu and selection:
             self.menu.end_run(selection)
-        self.source, self._had_driver, self._is_restarted = source, False, True
+        self.source, self._had_driver, self._is_restarted = source, False, selection is not None
         levers = self._lever_notches()
         if self.is_emulating:
             self.desk.automatic, self.desk.moved = None, False

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from bridge.menus import Action, Choice, Library, MenuRow, MenuView, Page, Request, RunState, Selection
+from bridge.menus import Action, Choice, Library, MenuRow, MenuView, Page, RunRequest, RunState, Selection
 from bridge.results import SHOWN_ROWS, Results
 
 Move = Literal["next", "previous", "choose", "back"]
@@ -13,7 +13,7 @@ Move = Literal["next", "previous", "choose", "back"]
 
 class _Item(NamedTuple):
     row: MenuRow
-    leads_to: Page | Request | None  # None goes back
+    leads_to: Page | RunRequest | None  # None goes back
 
 
 class _Items(NamedTuple):
@@ -41,7 +41,7 @@ class Menu:
         self.selection, self._run_state, self.is_emulating = selection, run_state, is_emulating
         self.library = Library()
         self._trail: list[tuple[Page, int]] = []  # each page that has been entered, and its cursor
-        self._chosen: tuple[MenuRow, Request] | None = None
+        self._chosen: tuple[MenuRow, RunRequest] | None = None
         self._earlier_results: Results | None = None
         self._problem = ""
 
@@ -50,7 +50,7 @@ class Menu:
         return self._trail[-1][0] if self._trail else None
 
     @property
-    def request(self) -> Request | None:
+    def request(self) -> RunRequest | None:
         return self._chosen[1] if self._chosen and self.page == "loading" else None
 
     @property
@@ -93,7 +93,7 @@ class Menu:
     def _pursue(self, item: _Item, is_sure: bool) -> None:
         if item.leads_to is None:
             self._trail.pop()
-        elif not isinstance(item.leads_to, Request):
+        elif not isinstance(item.leads_to, RunRequest):
             self._trail.append((item.leads_to, self._current_index(item.leads_to)))
         elif self.page == "confirm":
             self._trail[-1] = "loading", 0
@@ -102,9 +102,9 @@ class Menu:
             has_nothing_to_lose = run is not None and not run.is_under_way
             self._trail.append(("loading" if is_sure or has_nothing_to_lose else "confirm", 0))
 
-    def _request(self, action: Action, **changes: object) -> Request:
+    def _request(self, action: Action, **changes: object) -> RunRequest:
         selection = replace(self.selection, **{"game": ""} | changes)
-        return Request(action, selection, selection.station)
+        return RunRequest(action, selection, selection.station)
 
     def _restart_item(self) -> _Item:
         run = self._run_state()
@@ -115,7 +115,7 @@ class Menu:
         run, selection = self._run_state(), self.selection
         items = [_Item(MenuRow("resume"), None)]
         if run and run.possible_starts:
-            retry = Request("retry", selection, run.last_left)
+            retry = RunRequest("retry", selection, run.last_left)
             items.append(_Item(MenuRow("retry", run.station_name(run.last_left)), retry))
         if run:
             items.append(self._restart_item())

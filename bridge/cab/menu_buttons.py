@@ -81,7 +81,8 @@ class MenuButtons:
     def press(self, seat: Seat, button: str) -> bool:
         """True if the button's own function is not to be performed."""
         function = seat.profile.functions.get(button)
-        if function in ALWAYS_PERFORMED:
+        # The terminal's keys have no functions while they may be our own emulated ones.
+        if function in ALWAYS_PERFORMED or not seat.profile.functions:
             return False
         if self._press and not self._is_down(self._press):
             self._let_go()

@@ -23,7 +23,7 @@ from bridge.errors import UserError, printable
 from bridge.games.loading import load_game
 from bridge.games.setup import Endpoint
 from bridge.games.train import GameTrain
-from bridge.menus import Request, Selection
+from bridge.menus import RunRequest, Selection
 from bridge.simulation.engine import Duty, Engine, Scenario
 from bridge.simulation.railway.route import load_route
 
@@ -96,7 +96,7 @@ class Loading:
     """One request of the menu. `load` blocks, and `cancel` may be called from any thread."""
 
     def __init__(
-        self, request: Request, config: Config, stock: Stock, set_on: str, last: OwnRun | None
+        self, request: RunRequest, config: Config, stock: Stock, set_on: str, last: OwnRun | None
     ) -> None:
         self.request, self._config, self._stock, self._set_on, self._last = (
             request,

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from bridge.frame import Lamp
-from tests.bench import Bench, engine, profile
+from tests.bench import Bench, profile, scenario
 from tests.cab.devices import ACKNOWLEDGE, BRAKES, BROKEN, ENCODER, LEVERED, STEPPED
 from tests.controllers.published import ready_profile
 
@@ -19,7 +19,7 @@ DESKS = int(os.environ.get("CABBRIDGE_DESKS", 150))
 ACTIONS_PER_DESK = 60
 SETTLING_TICKS = 8
 REDS = {"signals": [{"km": metres / 1000, "red": True} for metres in (0.3, 0.8, 2, 5)]}
-SCENARIOS = [engine(train, REDS, speed_kmh=2, braked=False).scenario for train in ("commuter", "freight")]
+SCENARIOS = [scenario(train, REDS, speed_kmh=2, braked=False) for train in ("commuter", "freight")]
 PROFILES = {name: ready_profile(kind.model) for name, kind in LEVERED.items()} | {
     "keyboard": profile("keyboard"),
     "gamepad": profile("gamepad"),

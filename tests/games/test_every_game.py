@@ -2,7 +2,6 @@
 
 import pytest
 
-from bridge.cab.cab import Cab
 from bridge.daemon.game_output import GameOutput
 from bridge.frame import Lamp
 from bridge.games.loading import load_game
@@ -251,8 +250,7 @@ def test_a_recording_replays_to_the_same_frames_and_holds_no_key(follow, stand_i
     assert KEY not in text and KEY.encode().hex() not in text and str(config_folder) not in text
     with path.open("rb") as file:
         recording = Recording(file, path)
-        cab = Cab(recording.source)
-        assert [cab.frame() for _ in recording.play(cab)] == run.frames
+        assert [recording.cab.frame() for _ in recording.play()] == run.frames
 
 
 def test_a_controller_lost_with_the_game_promises_no_brake_until_the_game_is_back(follow):
