@@ -68,7 +68,7 @@ def _with_keyboard(ports: list[Wanted], catalogue: Catalogue, keys_are_emulated:
     return [*ports, Wanted(profile=keyboard)]
 
 
-def _header(first: FirstRun, cab: Cab, menu: MenuSetup, bests: tuple[Best, ...] | None) -> Header:
+def recording_header(first: FirstRun, cab: Cab, menu: MenuSetup, bests: tuple[Best, ...] | None) -> Header:
     game = first.run.source.setup if isinstance(first.run, GameRun) else None
     return Header(FORMAT_VERSION, first.scenario, game, menu, bests, cab.is_emulating, cab.units)
 
@@ -102,7 +102,7 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = (), *, keep
                 keys_are_emulated = emulation.types_keys
             ports = _with_keyboard(ports, catalogue, keys_are_emulated)
             if config.record:
-                recorder = Recorder(Path(config.record), _header(first, cab, menu, to_beat))
+                recorder = Recorder(Path(config.record), recording_header(first, cab, menu, to_beat))
                 stack.callback(recorder.close)
             del first  # a large route is freed now, and not in the middle of a tick
             daemon = Daemon(cab, loop, outputs, recorder)

@@ -4,11 +4,13 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from bridge.frame import CabFrame, Call, Fault, Lamp, Marker, TrainInfo
+from bridge.frame import CabFrame, Call, Fault, Guidance, Lamp, Marker, TrainInfo
 from bridge.game_state import Cause, GameState, Trouble
 from bridge.handles import Notches
 from bridge.holds import ControllerState, Hold, Reason
-from bridge.results import Stop, Totals
+from bridge.menus import MenuKeys, MenuRow, MenuView
+from bridge.results import Penalty, Results, Section, Stop, Totals
+from bridge.units import parse_units
 from tests.bench import Bench
 
 LONG_NAMES = [
@@ -18,6 +20,15 @@ LONG_NAMES = [
     "Haneda Airport Terminal 3",
 ]
 JAPANESE_NAMES = ["高輪ゲートウェイ", "南阿蘇水の生まれる里白水高原", "ほくほく大島", "十日町"]
+KEYS = MenuKeys(
+    controller="mtc-p4b2b7",
+    opener="START",
+    hold_s=3,
+    next=("DOWN", "A_SOFT"),
+    previous=("UP", "D"),
+    choose=("RIGHT", "ATS"),
+    back=("LEFT", "START"),
+)
 
 
 @cache
@@ -108,9 +119,61 @@ def scenes():
             couplers=replace(freight.couplers, peak_draft_kn=1888, peak_buff_kn=1288),
             result=Stop(LONG_NAMES[1], 8.88, None),
         ),
+        "at a platform, in mph": _running(
+            standing(),
+            LONG_NAMES,
+            units=parse_units("mph,psi"),
+            speed_kmh=0,
+            guidance=Guidance("depart", LONG_NAMES[1], -0.35, 5, 82_758, 88),
+            hold=Hold(Reason.BOARDING),
+            result=Stop(LONG_NAMES[1], -0.35, 12.5),
+            penalties=(Penalty("jerk", 0, 0), Penalty("late", 0, 0)),
+            menu_keys=KEYS,
+        ),
+        "overrun, in bar": _running(
+            standing(),
+            JAPANESE_NAMES,
+            units=parse_units("bar"),
+            stop_m=-28,
+            guidance=Guidance("set_back", JAPANESE_NAMES[0], 28, 5),
+            menu_keys=KEYS,
+        ),
         "sparse game": replace(sparse, speed_kmh=72, game=_game()),
         "lost game": replace(  # the longest notice that there is
             sparse, fault=Fault.GAME_LOST, game=_game("openbve", loss=Trouble(Cause.NOT_LISTENING))
+        ),
+    }
+
+
+@cache
+def sheets():
+    """The menu and the results, each as full as it gets."""
+    frame, names = replace(standing(), menu_keys=KEYS), [*LONG_NAMES, *JAPANESE_NAMES][:7]
+    penalties = [{"jerk": 2, "overrun": 1, "late": 1}, {}, {"early": 1}, *[{}] * 4]
+    sections = tuple(
+        Section("", name, -12.25, 112.5, each, 100, 100) for name, each in zip(names, penalties, strict=True)
+    )
+    results = Results(
+        route="Yamanote line",
+        train="E235 commuter",
+        score=2888,
+        full_score=3000,
+        best=2788,
+        is_complete=True,
+        counts=True,
+        sections=sections,
+        rows=30,
+    )
+    rows = tuple(MenuRow("route", name, "routes/my-own-line.toml" * name.isascii()) for name in names)
+    problem = "my-own-line.toml: stations[3].km: expected a number, and got text. Take away its quotes."
+    menu = MenuView(page="route", rows=rows, row_count=12, cursor=2, problem=problem)
+    return {
+        "menu": replace(frame, menu=menu, hold=Hold(Reason.IN_MENU)),
+        "results": replace(
+            frame,
+            results=results,
+            hold=Hold(Reason.BOARDING),
+            guidance=Guidance("depart", names[0], 1, 5, 82_758, 28),
         ),
     }
 

@@ -2,7 +2,7 @@
 
 import os
 
-from tests.web.scenes import extreme, scenes
+from tests.web.scenes import extreme, scenes, sheets
 
 # At least one for each layout in layout.css. A phone's height is what its browser leaves for the page.
 SCREENS = "360x560 390x844 820x1180 480x320 667x331 1024x768 915x300 1920x480"
@@ -44,6 +44,22 @@ def test_the_whole_panel_is_legible_on_every_screen(stage):
         shown = {each.get_attribute("id") for each in stage.page.locator("section:visible").all()}
         left_out = set(GAUGES) - shown - {"couplers", "clock"}
         assert left_out == ({"pressure", "ammeter", "timetable"} if height < width <= 620 else set())
+    assert faults == []
+
+
+def test_the_menu_and_the_results_are_legible_on_every_screen_and_alone(stage):
+    faults = []
+    for query, screens in (
+        ("", sizes(SCREENS, MORE_SCREENS)),
+        ("gauge=menu", sizes("480x320", "390x844 1920x480")),
+    ):
+        stage.open(query)
+        for size in screens:
+            stage.resize(*size)
+            for name, frame in sheets().items():
+                stage.show(frame)
+                assert "Takanawa" in " ".join(stage.words("#menu"))
+                faults += stage.faults(name, "#menu")
     assert faults == []
 
 
