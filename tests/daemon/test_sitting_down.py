@@ -52,7 +52,8 @@ def test_choose_a_route_drive_retry_change_train_and_read_the_results(config_fol
             watch(lambda: "Score" in run.log)
             choose("Train", "Toei")
             watch(lambda: "tram on Shuttle" in run.log)
-        assert re.search(r"Results: E235 commuter on Shuttle\n.*Stop +Mark.*\n +B +-\d\.\d\d m", run.log)
+            log = run.log
+        assert re.search(r"Results: E235 commuter on Shuttle\n.*Stop +Mark.*\n +B +-\d\.\d\d m", log)
     assert is_subsequence(lines, cabbridge("replay", recording, "--frames").stdout.splitlines(keepends=True))
     runs = json.loads(cabbridge("replay", recording, "--summary").stdout)["runs"]
     assert [len(each["stops"]) for each in runs] == [0, 1, 0, 0]

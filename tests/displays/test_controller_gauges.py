@@ -7,9 +7,11 @@ import pytest
 from bridge.controllers.profile import Profile
 from bridge.displays.controller_gauges import controller_gauges
 from bridge.frame import Fault, Lamp
+from bridge.units import parse_units
 from tests.displays.frames import frame
 
 OUTPUTS = get_args(get_args(get_type_hints(Profile)["output"])[0])
+MPH = {"units": parse_units("mph"), "speed_kmh": 161, "limit_kmh": 193}  # 100 mph under a limit of 120
 SHINKANSEN = "40 09 0103 0000 "
 
 
@@ -20,6 +22,8 @@ SHINKANSEN = "40 09 0103 0000 "
         ("shinkansen", {"speed_kmh": 157, "limit_kmh": 160}, SHINKANSEN + "00 00 87 0B 57 01 60 01"),
         ("shinkansen", {"speed_kmh": 1200, "limit_kmh": 30}, SHINKANSEN + "00 00 8A 16 99 09 30 00"),
         ("shinkansen", {"lamps": 0}, SHINKANSEN + "00 00 00 00 00 00 FF FF"),
+        ("shinkansen", MPH, SHINKANSEN + "00 00 80 07 00 01 20 01"),
+        ("raildriver", MPH, "00 86 3F 3F 06 00 00 00 00"),
         ("mascon-pro", {}, "00 00 00 00 01 00 00 00 00"),
         ("mascon-pro", {"lamps": Lamp.EMERGENCY}, "00 00 00 00 00 01 00 00 00"),
         ("mtc", {"limit_kmh": 70}, "40 50 1000 0000"),

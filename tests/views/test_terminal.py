@@ -93,3 +93,12 @@ def test_what_a_game_does_not_say_is_blank_and_its_text_stays_text():
     with running(OpenGame(**state)) as game, cab("--game", game.spec()) as (terminal, _):
         terminal.shows("[red]x", "\\x1b[2J駅", "Limit     -", "DOORS?", "250 m", "- kPa")
         assert "No stop" not in terminal.text()
+
+
+def test_the_menu_changes_the_route_and_the_cab_keeps_its_units():
+    with cab("--units", "MPH,psi") as (terminal, _):
+        terminal.shows("Menu: press o", "0.0 mph", "1.24 mi", "53 psi", "Depart 10:00:00, now")
+        os.write(terminal.keys, b"o" + b"\x1b[B" * 3 + b"\r")
+        terminal.shows("▶ Yamanote line", "enter choose")
+        os.write(terminal.keys, b"\x1b[A\x1b[A\r")
+        terminal.shows("683 series express · Hokuhoku line", "0.0 mph")

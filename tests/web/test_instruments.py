@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bridge.frame import LAMP_BITS, Lamp, Marker
+from bridge.units import parse_units
 from bridge.views.web.message import cut_power
 from tests.bench import Bench
 from tests.web.scenes import JAPANESE_NAMES, LONG_NAMES, boards, calls, mascon, scenes, standing
@@ -49,7 +50,7 @@ def test_the_next_stop_is_named_even_beyond_the_timetable_s_rows(stage):
     frame = Bench("express", "hokuhoku", station="Kubiki").tick()
     assert not any(call.stops for call in frame.timetable)
     stage.open().show(frame)
-    assert stage.page.inner_text("#stop .station") == "Tokamachi"
+    assert stage.page.inner_text("#stop .name") == "Next: Tokamachi"
 
 
 def test_after_an_ats_trip_the_ladder_shows_where_the_handle_is(stage):
@@ -124,20 +125,15 @@ def test_crowded_boards_keep_their_order_and_the_nearest_keeps_its_place(stage):
     assert stage.faults("crowded boards") == []
 
 
-def test_other_units_need_only_a_change_to_their_table(stage):
-    imperial = """async () => {
-        const { Unit, units } = await import("/static/units.js");
-        const [near, far] = [new Unit("yd", 0.9144), new Unit("mi", 1609.344)];
-        const [speed, pressure] = [new Unit("mph", 1.609344), new Unit("psi", 6.894757)];
-        Object.assign(units, { speed, pressure, near, far });
-    }"""
-    stage.open().page.evaluate(imperial)
-    stage.show(scenes()["long names"])  # 108 km/h under a limit of 120, 388 kPa, and 2888 m from the stop
+def test_every_instrument_follows_the_driver_s_units(stage):
+    frame = scenes()["long names"]  # 108 km/h under a limit of 120, 388 kPa, and 2888 m from the stop
+    stage.open().show(frame)
+    stage.show(replace(frame, units=parse_units("mph,psi")))
     assert stage.words("#speed .digits") + stage.words("#speed .limit-figure") == ["67", "75"]
     assert stage.page.locator("#speed .numeral").all_text_contents()[-1] == "80"
     assert "rotate(88.1" in stage.page.get_attribute("#speed .needle", "style")  # 67.11 / 80 * 260 - 130
     assert {"psi", "56", "120"} <= set(stage.words("#pressure"))
-    assert stage.words("#stop .distance") == ["1.8", "mi"]
-    assert {"68", "28", "1 mi", "in 1.8 mi"} <= set(stage.words("#line"))
-    assert not {"km/h", "kPa", "km", "m"} & set(" ".join(stage.words("#panel > :not(#messages)")).split())
+    assert stage.words("#stop .distance") == ["1.79", "mi"]
+    assert {"68", "28", "1 mi", "in 1.79 mi"} <= set(stage.words("#line"))
+    assert not {"km/h", "kPa", "km", "m"} & set(" ".join(stage.words()).split())
     assert stage.faults("imperial") == []

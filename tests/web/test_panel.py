@@ -37,7 +37,7 @@ def test_the_needle_follows_the_train_and_a_lost_controller_shows(page):
         # 0 to 140 km/h over 260 degrees, under an ATC limit of 90.
         assert angle(page, "#speed .needle") == -130
         assert angle(page, "#speed .atc") == angle(page, "#speed .limit") == pytest.approx(37.14)
-        assert page.inner_text("#stop .station") == "Osaki"
+        assert page.inner_text("#stop .name") == "Next: Osaki"
         assert page.inner_text("#stop .distance") == "2000m"
 
         process.mascon.send(OFF)
@@ -98,7 +98,7 @@ def test_names_stay_text(page, tmp_path):
     (route := tmp_path / "route.toml").write_text(f'format = 1\nname = "<h1>"\nstations = [{stations}]\n')
     with panel("--route", route) as process:
         show(page, process)
-        assert page.inner_text("#stop .station") == "<script>"
+        assert page.inner_text("#stop .name") == "Next: <script>"
         assert page.locator("#timetable .station").all_inner_texts() == [*names, ""]
         assert page.inner_text("#timetable .route") == "<h1>"
         assert page.locator("body script, img, h1").count() == 0

@@ -58,7 +58,16 @@ def test_a_busy_port_stops_the_start(running):
 
 def test_the_manual_names_every_field_and_lamp(running):
     names = list(json.loads(ask(running.port, "/frames").text))
-    assert names == [*CabFrame.__struct_fields__, "notice", "cue", "report", "cut_power"]
+    assert names == [
+        *CabFrame.__struct_fields__,
+        "notice",
+        "cue",
+        "report",
+        "cut_power",
+        "guide",
+        "sheet",
+        "menu_hint",
+    ]
     names += [name for kind in (TrainInfo, Call, Marker, Couplers) for name in kind.__struct_fields__]
     manual = MANUAL.read_text()
     assert [name for name in names if f"`{name}`" not in manual] == []

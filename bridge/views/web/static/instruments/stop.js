@@ -10,7 +10,9 @@ const APPROACH_M = 400;
 const MARK_PERCENT = 80;
 const CLOSE_UP_REACH_PERCENT = 48; // either side of the mark, which is then in the middle
 
-function stopName({ stop_m, stop_name, game }) {
+function stopName({ stop_m, stop_name, game, guidance }) {
+  // The departure time that stands below the name is that of the station before.
+  if (stop_name !== null && guidance?.advice === "depart") return `Next: ${stop_name}`;
   return stop_name ?? (stop_m === null && !game ? "No stop ahead" : "–");
 }
 
