@@ -18,20 +18,21 @@ from msgspec import json
 from msgspec.structs import replace
 
 from bridge.errors import UserError
+from bridge.files.places import built_in_or_file
 from bridge.simulation.engine import Duty, Engine
-from bridge.simulation.physics.loading import AnyTrain, is_same_train, load_train
+from bridge.simulation.physics.loading import BUILT_IN_TRAINS, AnyTrain, is_same_train, load_train
 from bridge.simulation.physics.model import Slack
-from bridge.simulation.railway.route import Route, load_route
+from bridge.simulation.railway.route import BUILT_IN_ROUTES, Route, load_route
 
 
 class LoadedRoute(NamedTuple):
-    source: str  # its name or path
+    path: Path
     own_train: str
     json: bytes
 
 
 class LoadedTrain(NamedTuple):
-    source: str
+    path: Path
     changes: dict[str, Any]
     train: AnyTrain
 
@@ -90,7 +91,12 @@ def without_own_train(route: Route) -> Route:
 
 
 def loaded_route(source: str, route: Route) -> LoadedRoute:
-    return LoadedRoute(source, route.train, json.encode(without_own_train(route)))
+    path = built_in_or_file(source, BUILT_IN_ROUTES, "route")
+    return LoadedRoute(path, route.train, json.encode(without_own_train(route)))
+
+
+def loaded_train(source: str, changes: dict[str, Any], train: AnyTrain) -> LoadedTrain:
+    return LoadedTrain(built_in_or_file(source, BUILT_IN_TRAINS, "train"), changes, train)
 
 
 def _build(order: Order) -> Built | Failure:
@@ -106,7 +112,7 @@ def _build(order: Order) -> Built | Failure:
         if isinstance(train, str):
             files.append(source := train or loaded.own_train)
             changes = order.changes if is_same_train(source, order.changed_train) else {}
-            train = LoadedTrain(source, changes, load_train(source, changes))
+            train = loaded_train(source, changes, load_train(source, changes))
         engine = Engine(Duty(train.train, order.station, order.slack, order.autodrive).on(route))
     except UserError as error:
         return Failure(str(error), files)

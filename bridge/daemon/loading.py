@@ -1,7 +1,6 @@
 """From a config, or from a choice in the menu, to a run that is ready to start."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import astuple, replace
@@ -16,6 +15,7 @@ from bridge.daemon.builder import (
     LoadedTrain,
     Order,
     loaded_route,
+    loaded_train,
     without_own_train,
 )
 from bridge.daemon.library import ROUTES, TRAINS, Stock, game_key
@@ -40,9 +40,9 @@ class OwnRun(NamedTuple):
         changes = ", ".join(sorted(f"{key}={value}" for key, value in self.train.changes.items()))
         return Contest(
             route=self.source.route_name,
-            route_file=ROUTES.file_name(Path(self.route.source)),
+            route_file=ROUTES.file_name(self.route.path),
             train=self.duty.train.name,
-            train_file=TRAINS.file_name(Path(self.train.source)),
+            train_file=TRAINS.file_name(self.train.path),
             set=printable(changes),
         )
 
@@ -76,7 +76,7 @@ def first_run(config: Config) -> FirstRun:
     run = OwnRun(
         engine,
         loaded_route(config.route, scenario.route),
-        LoadedTrain(config.train or scenario.route.train, config.set, scenario.train),
+        loaded_train(config.train or scenario.route.train, config.set, scenario.train),
         Duty(scenario.train, station, scenario.slack, scenario.autodrive),
     )
     recorded = replace(scenario, route=without_own_train(scenario.route))
@@ -86,7 +86,7 @@ def first_run(config: Config) -> FirstRun:
 def changed_train(config: Config, first: OwnRun | GameRun) -> str:
     """The one that `--set` was written for."""
     if isinstance(first, OwnRun):
-        return first.train.source
+        return str(first.train.path.absolute())
     with suppress(UserError):
         return config.train or (load_route(config.route).train if config.set else "")
     return ""

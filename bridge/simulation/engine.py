@@ -180,12 +180,13 @@ class Engine:
         return self.judge.lap_totals if self.journey.lap_just_ended else None
 
     def _results(self) -> Results | None:
-        """They cover the gauges, so not while the train is being driven on, or set back."""
-        journey, is_at_rest = self.journey, self.model.speed_kmh == 0
-        if not journey.lap_just_ended:
+        """They cover the gauges, so they give way when the train is driven on or set back."""
+        journey = self.journey
+        if not (journey.finished or (journey.lap_just_ended and journey.boarding)):
             return None
-        if is_at_rest if journey.is_at_platform else journey.finished:
-            page = (self.ticks - self._arrived_tick) // (RESULTS_PAGE_S * TICKS_PER_S)
+        page = (self.ticks - self._arrived_tick) // (RESULTS_PAGE_S * TICKS_PER_S)
+        has_just_passed_the_end = page == 0 and not journey.is_at_platform
+        if self.model.speed_kmh == 0 or has_just_passed_the_end:
             return self.scorecard.results(of_lap=True).page(page)
         return None
 

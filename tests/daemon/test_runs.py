@@ -136,6 +136,22 @@ def test_a_best_is_kept_and_is_there_to_beat_next_time(config_folder, shuttle):
     assert stored["bests"][0]["sections"] == [{"origin": "A", "station": "B", "score": section.score}]
 
 
+def test_a_train_has_the_same_bests_however_it_was_chosen(config_folder, shuttle):
+    with Sitting(config_folder, route=shuttle) as cab:
+        cab.drive_to_b()
+        cab.change("train", "E235 commuter", "yes")
+        cab.drive_to_b()
+        assert cab.cab.menu.results.sections[0].best > 0
+    assert [each["train_file"] for each in stored_bests(config_folder)["bests"]] == [""]
+
+
+def test_set_stays_with_the_train_that_it_was_written_for(config_folder):
+    with Sitting(config_folder, set={"name": "Mine"}) as cab:
+        assert cab.change("route", "Flat").train.name == "Mine"
+        assert cab.change("route", "Yard").train.name == "Freight"
+        assert cab.change("train", "E235 commuter").train.name == "Mine"
+
+
 def test_autodrive_sets_no_best_and_a_changed_train_has_its_own(config_folder, shuttle):
     with Sitting(config_folder, route=shuttle, autodrive=True) as cab:
         assert cab.run(30).result.station == "B"

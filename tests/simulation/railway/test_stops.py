@@ -102,3 +102,10 @@ def test_the_score_and_the_bests_that_it_beats():
     ]
     assert run.table.note == "Score 133 of 200: a personal best, up from 100"
     assert run.scorecard.new_bests == [Best("B", "C", 43), Best("A", "C", 133)]
+
+
+def test_the_results_give_the_gauges_back_to_a_train_that_runs_on():
+    stations = [{"name": "A", "km": 0}, {"name": "B", "km": 0.05, "stop": False}]
+    run = Bench(route={"stations": stations}, speed_kmh=40, braked=False).hold(0, 0)
+    assert (run.run(5).results.rows, run.run(6).results) == (1, None)
+    assert run.hold(0, 4).run(30).results.rows == 1
