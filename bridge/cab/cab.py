@@ -55,6 +55,7 @@ class Cab:
         self._had_driver, self._settled_tick = False, 0
         self.is_emulating = False  # the desk drives a game too, which our own train must not affect
         self._is_restarted = False  # from the menu, so that the handles may stand anywhere
+        self._keeps_notches = False
         self._handles_in_menu: Handles | None = None  # as they stood when it opened over a game
         self.menu: Menu | None = None
         self._buttons: MenuButtons | None = None
@@ -65,15 +66,17 @@ class Cab:
     def start(self, source: Source, selection: Selection | None = None) -> None:
         """Begins another run, braked. The ticks count on, and the desk forgets no position.
 
-        An emulated game's run goes on, so there only our own train is braked.
+        An emulated game's run goes on, so there only our own train is braked. The desk then keeps its notch
+        counts too: a pad or a lever that took the new train's would give the game another notch.
         """
         if self.menu and selection:
             self.menu.end_run(selection)
         self.source, self._had_driver, self._is_restarted = source, False, selection is not None
+        self._keeps_notches = self.is_emulating and not (selection and selection.autodrive)
         levers = self._lever_notches()
         if self.is_emulating:
             self.desk.automatic, self.desk.moved = None, False
-            self.desk.fit(source.notches)
+            self.desk.fit(self.desk.train if self._keeps_notches else source.notches)
         else:
             self.desk.restart(source.notches)
         self._let_levers_settle(levers)
@@ -108,7 +111,7 @@ class Cab:
     def _follow_notches(self) -> None:
         desk = self.desk
         self._had_driver = desk.moved = self.has_driver
-        if self.source.notches != desk.train:
+        if self.source.notches != desk.train and not self._keeps_notches:
             levers = self._lever_notches()
             desk.fit(self.source.notches)
             self._let_levers_settle(levers)
@@ -146,9 +149,11 @@ class Cab:
         if not is_held and (automatic := source.automatic_handles()) is not None:
             desk.set_automatic(automatic)
         asked, self.pressed = desk.tick(self.ticks / TICKS_PER_S)
+        if self._keeps_notches:
+            asked = desk.demand(source.notches)
         is_driven = self.has_driver or desk.automatic is not None
         if self._is_restarted and not is_driven:
-            asked = asked._replace(power=min(asked.power, 0), brake=max(asked.brake, desk.train.brake))
+            asked = asked._replace(power=min(asked.power, 0), brake=max(asked.brake, source.notches.brake))
         presence = Presence.IN_MENU if is_held else Presence.AT_HANDLES if is_driven else Presence.AWAITED
         source.step(asked, self.pressed, presence)
         if source.forces_emergency and not self.is_emulating:

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bridge.frame import Lamp
+from bridge.handles import USUAL_NOTCHES
 from bridge.menus import Choice, Library, MenuSetup, Selection
 from bridge.views.sheets import menu_hint
 from tests.bench import SHIPPED, Bench, engine, profile
@@ -222,6 +223,17 @@ def test_an_emulated_game_s_player_gets_out_by_driving_on_or_by_waiting(move, se
     assert cab.run(4).menu
     cab.send(UP["S"] + move)
     assert cab.run(seconds).menu is None
+
+
+def test_another_train_changes_nothing_that_an_emulated_game_gets():
+    cab = Seated("keyboard")
+    cab.is_emulating = True
+    cab.type(*"mzz")
+    cab.start(engine("shinkansen", awaits_driver=True), SELECTION)
+    assert (cab.run(1).power, cab.frame().brake) == (0, cab.notches.brake)
+    assert cab.desk.demand(USUAL_NOTCHES)[:2] == (2, 0)
+    cab.type(*"zzz")
+    assert (cab.frame().power, cab.desk.demand(USUAL_NOTCHES).power) == (13, 5)
 
 
 def test_with_no_screen_every_long_press_is_the_emulated_game_s():

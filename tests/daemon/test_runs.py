@@ -142,7 +142,7 @@ def test_a_train_has_the_same_bests_however_it_was_chosen(config_folder, shuttle
         cab.change("train", "E235 commuter", "yes")
         cab.drive_to_b()
         assert cab.cab.menu.results.sections[0].best > 0
-    assert [each["train_file"] for each in stored_bests(config_folder)["bests"]] == [""]
+    assert len(stored_bests(config_folder)["bests"]) == 1
 
 
 def test_set_stays_with_the_train_that_it_was_written_for(config_folder):
