@@ -3,6 +3,7 @@
 import json
 
 from tests.games.stand_ins import KEY, OpenGame, TswServer, install, running
+from tests.mascon import DOWN, UP, tap
 from tests.recording.test_replay import is_subsequence
 from tests.rig import Board, cabbridge, daemon, wait_for
 
@@ -42,6 +43,23 @@ def test_a_signal_brakes_a_game_that_takes_datagrams():
             run.wait_to_say("connected")
             mascon.send(b"TSA50\rTSA65\r")
             wait_for(lambda: game.handles and game.levers() == (2, 0, False, 1))
+        wait_for(lambda: game.levers() == (0, 9, True, 1))
+
+
+def test_a_game_is_driven_on_behind_the_menu_and_is_braked_on_leaving_it():
+    with (
+        running(OpenGame()) as game,
+        Board() as mascon,
+        daemon("run", "--game", game.spec(), "--controller", f"master-controller:{mascon.path}") as run,
+    ):
+        run.wait_to_say("connected")
+        mascon.send(b"TSA50\rTSA65\r" + DOWN["S"])
+        run.wait_to_say("Menu > ")
+        mascon.send(UP["S"] + tap("BAAB"))
+        run.wait_to_say("Yes, end this run")
+        wait_for(lambda: game.handles and game.levers() == (2, 0, False, 1))
+        mascon.send(tap("A"))
+        run.wait_to_say("on Yamanote line")
         wait_for(lambda: game.levers() == (0, 9, True, 1))
 
 
