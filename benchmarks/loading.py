@@ -1,21 +1,19 @@
 """The longest gap between a dashboard's frames while the menu loads a route of the largest size allowed."""
 
-import os
 import time
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from benchmarks.options import empty_config_folder, size
 from tests.mascon import DOWN, UP, tap
 from tests.rig import Board, daemon
 
-ROUTE_BYTES = 19_900_000
+ROUTE_BYTES = size(19_900_000, short=1_000_000)
 STALE_MS = 500  # when a board shows that it has no data
 
 
 def large_route() -> str:
-    parts, size = ['name = "Large"\n'], 0
-    while size < ROUTE_BYTES:
+    parts, length = ['name = "Large"\n'], 0
+    while length < ROUTE_BYTES:
         km = len(parts)
         parts.append(
             f'[[stations]]\nname = "Station {km}"\nkm = {km / 10}\n'
@@ -23,7 +21,7 @@ def large_route() -> str:
             f"[[grades]]\nfrom_km = {km / 10}\nto_km = {km / 10 + 0.05:.2f}\npermille = {km % 9}\n"
             f"[[signals]]\nkm = {km / 10 + 0.02:.2f}\n"
         )
-        size += len(parts[-1])
+        length += len(parts[-1])
     return "".join(parts)
 
 
@@ -39,12 +37,11 @@ def watch(dash: Board, name: str, until: Callable[[float], bool]) -> None:
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder, Board() as mascon, Board() as dash:
-        os.environ["XDG_CONFIG_HOME"] = folder
-        (routes := Path(folder, "cabbridge", "routes")).mkdir(parents=True)
+    with empty_config_folder() as folder, Board() as mascon, Board() as dash:
+        (routes := folder / "routes").mkdir()
         (routes / "large.toml").write_text(large_route())
         words = "--controller", f"master-controller:{mascon.path}", "--display", dash.path
-        with daemon("run", "--record", Path(folder, "drive.jsonl"), *words) as run:
+        with daemon("run", "--record", folder / "drive.jsonl", *words) as run:
             run.wait_to_say("connected on", 2)
             dash.greet()
             dash.state()
