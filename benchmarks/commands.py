@@ -17,6 +17,7 @@ from bridge.config import Config
 from bridge.displays.kinds import display_kinds
 from bridge.files.places import shipped_folder
 from bridge.games.loading import load_game
+from bridge.recording.entries import Header
 from bridge.recording.writer import Recorder
 from tests.bench import Bench, profile
 from tests.rig import COMMAND, Board, daemon, sealed
