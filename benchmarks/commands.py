@@ -17,6 +17,7 @@ from bridge.config import Config
 from bridge.displays.kinds import display_kinds
 from bridge.files.places import shipped_folder
 from bridge.games.loading import load_game
+from bridge.recording.entries import Header
 from bridge.recording.writer import Recorder
 from tests.bench import Bench, profile
 from tests.rig import COMMAND, Board, daemon, sealed
@@ -66,8 +67,8 @@ def _live_after_s() -> float:
             return time.perf_counter() - start_s
 
 
-def _record(path: Path, source, seconds: int, each_tick) -> Path:
-    recorder = Recorder(path, source)
+def _record(path: Path, header: Header, seconds: int, each_tick) -> Path:
+    recorder = Recorder(path, header)
     recorder.connect(0, "levers", profile("levers"))
     for tick in range(seconds * 60):
         each_tick(recorder, tick)
@@ -148,12 +149,17 @@ def _cases(folder: Path) -> dict[str, tuple]:
             reports = file(f"{model}-{count}.txt", text * (count // 2))
             cases[f"`decode {model}`, {count:,} reports"] = ["decode", model], reports
     for seconds in 30, hour_s:
-        drive = _record(folder / f"drive-{seconds}.jsonl", scenario, seconds, _restless_levers)
-        game = _record(folder / f"game-{seconds}.jsonl", load_game("json", {})[0], seconds, _game_and_levers)
+        drive = _record(folder / f"drive-{seconds}.jsonl", Header(1, scenario), seconds, _restless_levers)
+        game = _record(
+            folder / f"game-{seconds}.jsonl",
+            Header(1, game=load_game("json", {})[0]),
+            seconds,
+            _game_and_levers,
+        )
         cases[f"`replay --summary`, {seconds:,} s"] = (["replay", drive, "--summary"],)
         cases[f"`replay` of a game to CSV, {seconds:,} s"] = (["replay", game],)
     for seconds in 9, 600:  # it reads ten minutes at most
-        sweep = _record(folder / f"sweep-{seconds}.jsonl", scenario, seconds, _brake_sweep)
+        sweep = _record(folder / f"sweep-{seconds}.jsonl", Header(1, scenario), seconds, _brake_sweep)
         cases[f"`calibrate --from`, {seconds} s"] = (
             ["calibrate", "--from", sweep, "--kind", "smooth"],
             None,
