@@ -7,7 +7,17 @@ import subprocess
 import sys
 import time
 
-for name in ("latency", "ticks", "games", "commands", "needle", "viewers", "freight", "calibration"):
+for name in (
+    "latency",
+    "ticks",
+    "games",
+    "commands",
+    "needle",
+    "viewers",
+    "freight",
+    "calibration",
+    "loading",
+):
     print(f"\n## {name}\n", flush=True)
     start_s = time.monotonic()
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *sys.argv[1:]], check=True)

@@ -27,6 +27,9 @@ class Desk:
         self.absences: dict[str, str] = {}  # for each controller that is not there, why
         self.on_move: Callable[[], None] = lambda: None  # `handles` may have changed
         self.on_change: Callable[[], None] = lambda: None  # `demand` or a button may have changed
+        # A press that the menu intercepts has no function, and a button that it has taken is not down.
+        self.intercept: Callable[[Seat, str], bool] = lambda seat, button: False
+        self.is_taken: Callable[[Seat, str], bool] = lambda seat, button: False
         self.restart(train)
 
     def restart(self, train: Notches) -> None:
@@ -74,7 +77,7 @@ class Desk:
         decoder = seat.decoder
         for report in decoder.split(data):
             if isinstance(seat, SteppedSeat):
-                seat.prepare(self.has_brake_handle)
+                seat.prepare(self.has_brake_handle, self.is_taken)
             before, was_heard = decoder.handles, seat.heard_s is not None
             if decoder.read(report, now_s):
                 seat.heard_s = now_s
@@ -92,6 +95,10 @@ class Desk:
             self.automatic = demand
             self.on_move()
             self._settle()
+
+    def perform(self, function: str) -> None:
+        """For a press that was intercepted, and has turned out not to be the menu's."""
+        self._pressed.append(function)
 
     def require_power_off(self) -> None:
         """For as long as the source forces an emergency: traction will need the power handles at off."""
@@ -138,9 +145,10 @@ class Desk:
             self.on_move()
         if brake_moved and (seat.handles.brake or 0) > seat.notches.brake:
             self._pressed.append("acknowledge")  # as on a real ATS, and for controllers with no button
+        functions = seat.profile.functions
         for button in seat.handles.buttons:
-            if button not in before.buttons and button in seat.profile.functions:
-                self._pressed.append(seat.profile.functions[button])
+            if button not in before.buttons and not self.intercept(seat, button) and button in functions:
+                self._pressed.append(functions[button])
         self._settle()
 
     def _settle(self) -> None:
@@ -200,6 +208,7 @@ class Desk:
             button if (function := seat.profile.functions.get(button, "none")) == "none" else function
             for seat in self.seats.values()
             for button in seat.handles.buttons
+            if not self.is_taken(seat, button)
         )
 
     def demand(self, scale: Notches) -> Demand:

@@ -69,7 +69,7 @@ def holds(desk: Desk, moving: bool) -> Iterator[Hold]:
     yield from _of_brakes(desk, moving)
 
 
-def _known_functions(seat: Seat) -> Mapping[str, str]:
+def known_functions(seat: Seat) -> Mapping[str, str]:
     """A lever board does not say which switches it has, so only those that it has shown are offered."""
     functions = seat.profile.functions
     if seat.profile.protocol != "levers":
@@ -88,7 +88,7 @@ def controller_states(desk: Desk) -> tuple[ControllerState, ...]:
             has_levers=not isinstance(seat, SteppedSeat),
             has_analog_brake=seat.decoder.has_analog_brake,
             read_back=seat.decoder.read_back,
-            functions=_known_functions(seat),
+            functions=known_functions(seat),
         )
         for name, seat in desk.seats.items()
     )

@@ -1,5 +1,7 @@
 """One controller's place at the desk. It outlives the connection, and so do the positions that it holds."""
 
+from collections.abc import Callable
+
 from bridge.controllers.inputs import Report
 from bridge.controllers.profile import Profile
 from bridge.controllers.protocols import make_decoder
@@ -165,12 +167,13 @@ class SteppedSeat(Seat):
         """Also when the latest step asked for power, and the brake refused it."""
         return super().wants_power or self.decoder.last_step == "power_up"
 
-    def prepare(self, train_is_driven: bool) -> None:
+    def prepare(self, train_is_driven: bool, is_taken: Callable[[Seat, str], bool]) -> None:
         """A first step begins at the full service that holds the train, unless someone else is driving."""
         if self.in_use:
             self.decoder.origin = self.handles
         else:
             self.decoder.origin = Handles(0, 0 if train_is_driven else self.notches.brake)
+        self.decoder.is_taken = lambda button: is_taken(self, button)
 
     def give_way(self, other: Seat, brake_moved: bool) -> None:
         """Its power gives way too, or the train would pull away when the other handle is put to off."""

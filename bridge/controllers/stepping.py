@@ -1,5 +1,6 @@
 """Type 0: handles that buttons move a step at a time (the original's `__setpadcontrol`)."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import get_args
 
@@ -50,6 +51,7 @@ class SteppingDecoder(Decoder):
         self._steps = {button: step for button, step in profile.functions.items() if step in _STEPS}
         self.origin = Handles(0, self.notches.brake)
         self.last_step = ""
+        self.is_taken: Callable[[str], bool] = lambda button: False  # by the menu, so that it steps nothing
 
     def put(self, power: int, brake: int | None) -> None:
         self.handles = self.handles._replace(power=power, brake=brake)
@@ -59,7 +61,7 @@ class SteppingDecoder(Decoder):
         self.handles = Handles(power, brake, reverser, buttons)
 
     def after(self, button: str, fresh: bool) -> Handles:
-        if button not in self._steps:
+        if button not in self._steps or self.is_taken(button):
             return self.handles
         self.last_step = self._steps[button]
         handles = self.origin if self.handles.brake is None else self.handles
