@@ -36,7 +36,7 @@ def _units(value: str | tuple[str, ...]) -> Units:
 class Config(Table, frozen=True, kw_only=True):
     controller: str | tuple[str, ...] = ()
     display: str | tuple[str, ...] = ()
-    train: str | None = None  # or else the route's own
+    train: str | None = None  # None means the route's own train
     set: dict[str, Any] = {}
     route: str = "yamanote"
     station: str | None = None
@@ -85,7 +85,7 @@ def config_path(named: Path | None) -> Path | None:
 
 
 def load_config(named: Path | None) -> Config:
-    """Files that it names are relative to it."""
+    """Reads the config file. Paths in it are taken relative to its folder."""
     if (path := config_path(named)) is None:
         return Config()
     config = load_toml(path, Config)

@@ -105,7 +105,7 @@ class Guidance(Struct, frozen=True):
 
 
 class CabFrame(Struct, frozen=True, kw_only=True):
-    """A reading is None where there is none, or where the source does not know it."""
+    """All that is shown for one tick. A reading is None if the train has none, or the source is not told."""
 
     train: TrainInfo
     route: str = ""
@@ -120,8 +120,8 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     atc_kmh: float | None = None
     next_limit_kmh: float | None = None
     next_limit_m: float | None = None
-    permitted_kmh: float | None = None  # the fastest from which every restriction ahead can be met
-    braking_m: float | None = None  # needed from this speed for the restriction that binds
+    permitted_kmh: float | None = None  # the highest speed from which every restriction ahead can be met
+    braking_m: float | None = None  # distance needed to slow for the most pressing restriction ahead
     stop_m: float | None = None  # negative past the mark
     stop_name: str | None = None  # the next stop may lie beyond the stations in `timetable`
     cylinder_kpa: float | None = None
@@ -129,28 +129,28 @@ class CabFrame(Struct, frozen=True, kw_only=True):
     reservoir_kpa: float | None = None
     current_a: float | None = None  # negative in dynamic brake
     lamps: int = 0
-    unknown_lamps: int = 0  # those of which a game says nothing. They are not in `lamps`
+    unknown_lamps: int = 0  # lamps that a game does not report; their bits are clear in `lamps`
     fault: Fault = Fault.NONE
     hold: Hold | None = None
     controllers: tuple[ControllerState, ...] = ()
     mismatches: tuple[Mismatch, ...] = ()
     pacing: Pacing | None = None
     guidance: Guidance | None = None
-    result: Result | None = None  # the judge's latest
-    penalties: tuple[Penalty, ...] = ()  # others that came within moments of it
+    result: Result | None = None  # the judge's latest stop, pass or penalty
+    penalties: tuple[Penalty, ...] = ()  # other penalties that came within moments of `result`
     totals: Totals | None = None  # at the end of the line, or of a lap
-    results: Results | None = None  # likewise, once the train stands there
+    results: Results | None = None  # at the end of the line or of a lap, once the train stands there
     timetable: tuple[Call, ...] = ()  # the next few stations
     ahead: tuple[Marker, ...] = ()
     couplers: Couplers | None = None
     game: GameState | None = None  # None for our own train
-    menu: MenuView | None = None  # while it is open
-    menu_keys: MenuKeys | None = None  # None where no button can open it
-    units: Units = METRIC  # in which to show the readings, which are always metric here
+    menu: MenuView | None = None  # None while the menu is closed
+    menu_keys: MenuKeys | None = None  # None if no button can open the menu
+    units: Units = METRIC  # for display only; the readings in a frame are always metric
 
     @property
     def two_state_lamps(self) -> int:
-        """For a lamp that cannot show "unknown". A dark door lamp means open doors, so there it is lit."""
+        """`lamps`, for hardware that cannot show "unknown". An unknown door lamp is lit: dark means open."""
         return (
             self.lamps
             if self.game and self.game.loss

@@ -14,7 +14,7 @@ class Cause(StrEnum):
     NOT_LISTENING = auto()
     SILENT = auto()
     HUNG_UP = auto()
-    PORT_TAKEN = auto()  # the one on this computer, to which the game sends its replies
+    PORT_TAKEN = auto()  # the local port to which the game sends its replies
     NO_KEY = auto()
     WRONG_KEY = auto()
     REJECTED = auto()
@@ -27,11 +27,11 @@ class Cause(StrEnum):
 
 class Trouble(Struct, frozen=True):
     cause: Cause
-    detail: str = ""  # it goes into recordings, so it holds no key and no file's path
+    detail: str = ""  # saved in recordings, so it must hold no API key and no file path
 
 
 class GameError(Exception):
-    """Nothing more can be made of this connection, or of this datagram."""
+    """A game's connection, or one datagram from it, cannot be used any further."""
 
     def __init__(self, cause: Cause, detail: str = "") -> None:
         super().__init__(cause, detail)
@@ -42,7 +42,7 @@ class Watching(StrEnum):
     """Why cabbridge leaves the game's handles alone."""
 
     READ_ONLY = auto()  # by the user's setting, or because the game takes no handles
-    EMULATING = auto()  # they reach the game through an emulated controller
+    EMULATING = auto()  # the handles reach the game through an emulated controller
     UNMAPPED = auto()
     UNMOVED = auto()
 
@@ -50,14 +50,14 @@ class Watching(StrEnum):
 class GameState(Struct, frozen=True, kw_only=True):
     name: str  # as `--game` takes it
     host: str
-    where: str  # its address, for a person to read
+    where: str  # the game's address, for a person to read
     loss: Trouble | None = None
-    flaw: Trouble | None = None  # the readings come all the same
+    flaw: Trouble | None = None  # a problem that does not stop the readings
     paused: bool = False
     watching: Watching | None = None
     captions: tuple[str, str, str] = ("", "", "")  # the game's own notice, cue and report
 
     @property
     def uses_desk(self) -> bool:
-        """Whether what the desk demands reaches the game, by either way."""
+        """Whether the desk's demand reaches the game, directly or through an emulated controller."""
         return self.watching is Watching.EMULATING or (self.watching is None and self.loss is None)

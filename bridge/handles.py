@@ -47,7 +47,7 @@ class Demand(NamedTuple):
 
 
 class Presence(Enum):
-    """Where the driver is. Our own train and its clock run only while they are at the handles."""
+    """Where the driver is. Our own train and its clock run only while the driver is at the handles."""
 
     AWAITED = auto()  # nobody has moved a handle in this run
     AT_HANDLES = auto()
@@ -55,7 +55,7 @@ class Presence(Enum):
 
 
 def _rescale(notch: int, have: int, want: int) -> int:
-    """More notches than wanted are clamped; fewer are spread, keeping the first and the last."""
+    """Converts a notch between scales: clamped to a shorter one, or spread over a longer one end to end."""
     if have >= want or notch == 0:
         return min(notch, want)
     if notch >= have:

@@ -1,4 +1,4 @@
-"""Why a train is held or what its driver should know, and the controllers. views/notices.py has the words."""
+"""Why a train is held, advice for its driver, and each controller's state. views/notices.py has the words."""
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
@@ -9,7 +9,7 @@ from bridge.handles import Notches
 
 
 class Reason(StrEnum):
-    """Where several apply, the earliest here is shown."""
+    """Why the train is held. If several reasons apply, the one listed first is shown."""
 
     LOST = auto()
     BROKEN_WIRE = auto()
@@ -31,9 +31,9 @@ class Reason(StrEnum):
     BRAKE_AGAINST_POWER = auto()
     VALVE_AGAINST_POWER = auto()
     NEUTRAL = auto()
-    AT_RED_SIGNAL = auto()  # the look-ahead has stopped the train short of it
-    # Advice, which holds nothing. It stays last, so that it never hides a reason.
-    COUNTS_UNKNOWN = auto()  # a unit that is set to its notch counts, and does not report them
+    AT_RED_SIGNAL = auto()  # the look-ahead has stopped the train short of the signal
+    # The rest are advice, and do not hold the train. They stay last, so that they never hide a real hold.
+    COUNTS_UNKNOWN = auto()  # a controller's notch counts are a setting that it does not report
     OFF_MARKS = auto()  # a calibrated lever keeps resting where none of its positions is
 
 
@@ -43,7 +43,7 @@ _URGENCY = {reason: rank for rank, reason in enumerate(Reason)}
 
 class Hold(Struct, frozen=True):
     reason: Reason
-    controller: str = ""  # the name of the one concerned
+    controller: str = ""  # the name of the controller concerned
     lever: str = ""
 
 
@@ -52,18 +52,18 @@ def most_urgent(*holds: Hold | None) -> Hold | None:
 
 
 class ControllerState(Struct, frozen=True):
-    """A controller of the cab. Its handles are in its own notches, and None where it has not said."""
+    """One controller's state. Its handles are in its own notches, and None until it reports them."""
 
     name: str
-    absence: str = ""  # why it is not there, if it is not
+    absence: str = ""  # why the controller is missing; empty if it is connected
     notches: Notches | None = None
     power: int | None = None
     brake: int | None = None
     reverser: int | None = None
-    has_levers: bool = False  # and not only buttons that step the handles
+    has_levers: bool = False  # False if it has only buttons that step the handles
     has_analog_brake: bool = False
     read_back: tuple[int, int] | None = None  # the brake and reverser that its board expects on its display
-    functions: Mapping[str, str] = {}  # each button's
+    functions: Mapping[str, str] = {}  # the function of each button, by the button's name
 
 
 class Traffic(StrEnum):
@@ -80,10 +80,10 @@ class Traffic(StrEnum):
 
 
 class Mismatch(Struct, frozen=True):
-    """A port on which nothing that arrives can be used. By itself it holds nothing."""
+    """A port whose incoming data is all unusable. A mismatch alone does not hold the train."""
 
     controller: str  # empty where the port is only a display
     path: str
     baud: int
     traffic: Traffic
-    sample: str  # some of what came, as printable text; of a cab-line board, its name
+    sample: str  # some of the data as printable text, or a cab-line board's name

@@ -32,7 +32,7 @@ class Loop:
         self._stopped = False
 
     def now_s(self) -> float:
-        """Time on the ticks' own scale. It never runs past a tick that has yet to be made."""
+        """Seconds since the start, less any lost to stalls, and never later than the next tick's due time."""
         now_s, next_s = self._clock() - self._start_s, (self.ticks + 1) * TICK_S
         return now_s if now_s < next_s else next_s
 
@@ -69,14 +69,14 @@ class Loop:
                 signal.signal(number, handler)
 
     def run(self, on_tick: Callable[[], None], duration_s: float | None = None) -> None:
-        # A helper thread may keep the interpreter this long. The usual 5 ms is a third of a tick.
+        # The longest that a helper thread may keep the GIL. Python's usual 5 ms is a third of a tick.
         sys.setswitchinterval(0.0002)
         readers, clock = self._readers, self._clock
         last_tick = None if duration_s is None else round(duration_s * TICKS_PER_S)
         self._start_s = clock() - self.ticks * TICK_S
         while not self._stopped and self.ticks != last_tick:
             due_s = self._start_s + (self.ticks + 1) * TICK_S
-            # Input is read before a tick even when the tick is overdue, and a flood cannot hold one back.
+            # Input is read before a tick even when the tick is overdue, but a flood of input cannot delay it.
             for descriptor in select(readers, (), (), max(due_s - clock(), 0))[0]:
                 if descriptor in readers:
                     readers[descriptor]()

@@ -16,7 +16,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
     key: str
     title: str
-    is_file: bool = False  # of the user's own, which `key` then names
+    is_file: bool = False  # True for a user's own file, whose name is then `key`
 
 
 class Library(Struct, frozen=True):
@@ -26,10 +26,10 @@ class Library(Struct, frozen=True):
 
 
 class Selection(Struct, frozen=True, omit_defaults=True):
-    """What has been chosen, by key. A game takes the place of the rest, which stays for later."""
+    """The menu's current choices, by key. A chosen game overrides the rest, which are kept for later."""
 
     route: str
-    train: str = ""  # or else the route's own
+    train: str = ""  # empty means the route's own train
     station: int = 0  # where a restart begins
     autodrive: bool = False
     game: str = ""
@@ -40,7 +40,7 @@ class RunRequest(Struct, frozen=True):
 
     action: Action
     selection: Selection
-    station: int  # where this run begins, which only a retry moves
+    station: int  # where this run begins; only a retry makes it differ from the selection's
 
 
 class MenuSetup(Struct, frozen=True):
@@ -70,7 +70,7 @@ class MenuView(Struct, frozen=True, kw_only=True):
     rows: tuple[MenuRow, ...] = ()  # only those that a screen has room for
     first_row: int = 0
     row_count: int = 0
-    cursor: int = 0  # among all the rows
+    cursor: int = 0  # an index among all the rows, shown or not
     chosen: MenuRow | None = None  # what is being confirmed or loaded
     results: Results | None = None
     problem: str = ""  # why the last choice did not load
@@ -81,7 +81,7 @@ class MenuKeys(Struct, frozen=True, kw_only=True):
 
     controller: str
     opener: str  # empty for a lever board that has yet to show which switches it has
-    hold_s: int  # 0 where a press opens it
+    hold_s: int  # how long to hold the opener; 0 if a press is enough
     next: tuple[str, ...] = ()
     previous: tuple[str, ...] = ()
     choose: tuple[str, ...] = ()

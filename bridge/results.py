@@ -51,7 +51,7 @@ class Totals(Struct, frozen=True):
 
 
 class Section(Struct, frozen=True):
-    """From one stop to the next. Until the train gets there, it has only its origin and its penalties."""
+    """A run from one stop to the next. Until the train arrives, only `origin` and `penalties` are set."""
 
     origin: str
     station: str = ""
@@ -71,15 +71,15 @@ class Best(Struct, frozen=True):
 
 
 class Results(Struct, frozen=True, kw_only=True):
-    """Of a run, or of one lap of it. A frame carries only one `page` of the sections."""
+    """The scores of a run, or of one lap of it. A frame carries only one `page` of the sections."""
 
     route: str
     train: str
     score: int
     full_score: int
-    best: int | None  # before this run, if it has come to the end of the line
+    best: int | None  # the personal best before this run; None until the end of the line
     is_complete: bool
-    counts: bool  # toward personal bests
+    counts: bool  # whether the run counts toward personal bests
     sections: tuple[Section, ...]
     first_row: int = 0
     rows: int
@@ -89,6 +89,6 @@ class Results(Struct, frozen=True, kw_only=True):
         return max(-(-self.rows // SHOWN_ROWS), 1)
 
     def page(self, number: int) -> Results:
-        """After the last page, the first comes round again."""
+        """These results with only one page of sections. Page numbers wrap round."""
         first = number % self.pages * SHOWN_ROWS
         return replace(self, sections=self.sections[first : first + SHOWN_ROWS], first_row=first)

@@ -38,7 +38,7 @@ class ShownUnit(Struct, frozen=True):
 
 
 class Units(Struct, frozen=True):
-    """Those that the driver reads. Distances follow the speed: metres and km, or feet and miles."""
+    """The units that the driver reads. Distances match the speed's unit: metres and km, or feet and miles."""
 
     speed: ShownUnit
     near: ShownUnit
@@ -67,7 +67,7 @@ _PRESSURES = {
 
 
 def parse_units(text: str) -> Units:
-    """From `mph,psi`, or from one of the two. Raises ValueError with the remedy."""
+    """Parses text such as `mph,psi`, `mph` or `psi`. Raises ValueError with the remedy."""
     words = set(text.lower().replace("/", "").replace(",", " ").split())
     speeds, pressures = words & set(_SPEEDS_AND_DISTANCES), words & set(_PRESSURES)
     if len(speeds) > 1 or len(pressures) > 1 or not words or words - speeds - pressures:

@@ -36,7 +36,7 @@ class BoardFile:
 
 
 def _in_one_spelling(key: str, value: Any) -> Any:
-    """People write kPa, km/h, Fault-Lamp and eb."""
+    """Normalises a value's spelling, since people write kPa, km/h, Fault-Lamp and eb."""
     if isinstance(value, list):
         return [_in_one_spelling(key, each) for each in value]
     if not isinstance(value, str):

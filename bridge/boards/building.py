@@ -1,4 +1,4 @@
-"""From a board file or a sketch to an image, and on to a board."""
+"""Builds a board file or a sketch into a firmware image, and flashes that to a board."""
 
 import re
 import tempfile
@@ -15,7 +15,8 @@ from bridge.boards.toolchain import Toolchain
 from bridge.errors import UserError, say
 from bridge.files.writing import write_atomically
 
-# The compiler counts only globals. The deepest stack measured, with every kind of part, is 226 bytes.
+# Memory to leave free for the stack, since the compiler counts only globals. The deepest stack measured, with
+# every kind of part, is 226 bytes.
 STACK_BYTES = 300
 
 

@@ -1,4 +1,4 @@
-"""`firmware calibrate`: a conversation with the user's keys on one side and the live board on the other."""
+"""`firmware calibrate`: calibrates a needle or a cam switch on a live board, led by the user's keys."""
 
 import shlex
 from collections.abc import Callable
@@ -32,7 +32,7 @@ _CLEAR_LINE = "\r\x1b[K"
 
 
 class _Conversation:
-    """One spell of talking to the board, on the loop's clock."""
+    """Exchanges protocol lines with the board while its own event loop runs."""
 
     def __init__(self, port: Link, hear: Callable[[list[str], float], None]) -> None:
         self.loop, self._port, self._hear = Loop(), port, hear
@@ -112,7 +112,7 @@ def _needle_walk(part: NeedlePart, number: int) -> NeedleWalk:
 
 
 def _follow(walk: Walk[Any, Any], port: Link) -> None:
-    """Returns when the walk is done, or the user has left it."""
+    """Passes the user's keys and the board's lines to the walk, until it is done or the user quits."""
     keyboard = make_decoder(replace(Catalogue(with_users=False).get("keyboard"), functions={}))
     shown = ""
 

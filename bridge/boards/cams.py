@@ -34,7 +34,7 @@ _ESSENTIAL: dict[CamHandle, dict[str, str]] = {
 
 
 def notch_counts(codes: CamCodes) -> Notches:
-    """0 for a kind of notch that the handle does not have."""
+    """Counts the power, brake and dynamic brake notches in `codes`: 0 for a kind that the handle lacks."""
     return Notches(*(highest(letter, [name for name, _ in codes]) or 0 for letter in "PBD"))
 
 
@@ -43,7 +43,7 @@ def notch_positions(handle: CamHandle, codes: CamCodes) -> list[int]:
 
 
 def position_names(handle: CamHandle, counts: Notches) -> list[str]:
-    """From one end of the handle's travel to the other."""
+    """The names of the handle's positions, from one end of its travel to the other."""
     power = ["N", *(f"P{notch + 1}" for notch in range(counts.power))]
     brake = [*(f"B{notch + 1}" for notch in range(counts.brake)), "EB"]
     dynamic = [f"D{notch + 1}" for notch in range(counts.dynamic)]
@@ -63,7 +63,7 @@ def missing_position(handle: CamHandle, names: Sequence[str]) -> str:
 
 
 def check_code(name: str, code: str, earlier: CamCodes) -> None:
-    """Raises ValueError with the remedy, as `check_codes` does."""
+    """Raises ValueError if the code repeats an earlier one, or is a power notch with every contact open."""
     if twin := next((other for other, its_code in earlier if its_code == code), None):
         raise ValueError(
             f"{name} has the same code as {twin}, {code}. Check that every contact has its wire."

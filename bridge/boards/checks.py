@@ -23,7 +23,7 @@ def _listed(names: Iterable[str], joint: str = "and") -> str:
 class _Wiring:
     def __init__(self, model: BoardModel, parts: Mapping[str, BoardPart]) -> None:
         self.model, self.parts = model, parts
-        self.users: dict[str, list[str]] = defaultdict(list)  # of each pin
+        self.users: dict[str, list[str]] = defaultdict(list)  # the names of the parts on each pin
         for name, part in parts.items():
             for pin in part.pins:
                 self.users[pin_name(pin, model)].append(name)
@@ -32,7 +32,7 @@ class _Wiring:
         return ((pin, name) for pin, names in self.users.items() for name in dict.fromkeys(names))
 
     def suitable_pins(self, name: str, pinout: Pinout) -> tuple[str, tuple[str, ...]]:
-        """What the part needs of a pin, and the pins that have it."""
+        """The words for what is wrong with an unsuitable pin, and the pins that do suit the part."""
         part = self.parts[name]
         if part.kind == "meter":
             return "has no PWM", tuple(pinout.pwm_timers)
@@ -49,7 +49,7 @@ class _Wiring:
         return timer if kind == "meter" or (kind == "servo" and timer in SERVO_TIMERS) else None
 
     def timer_rivals(self, name: str, pin: str, pinout: Pinout) -> list[str]:
-        """Parts of one kind can share a timer, since they want the same of it."""
+        """The parts of other kinds that need this part's timer. Parts of the same kind can share one."""
         timer, kind = self.timer(name, pin, pinout), self.parts[name].kind
         return [
             other

@@ -10,7 +10,7 @@ from bridge.errors import suggest
 
 
 class Pinout(Struct, frozen=True, kw_only=True):
-    """Pins go by the names printed on the board."""
+    """What a board's pins can do. Each pin goes by the name printed on the board."""
 
     digital: tuple[str, ...]
     analog: tuple[str, ...]
@@ -30,7 +30,7 @@ class Bootloader(NamedTuple):
 
 
 class BoardModel(NamedTuple):
-    """A board that is known only by its FQBN has no pinout, and needs arduino-cli."""
+    """A kind of board. One known only by its FQBN (Arduino's ID) has no pinout, and needs arduino-cli."""
 
     title: str
     fqbn: str
@@ -39,7 +39,10 @@ class BoardModel(NamedTuple):
 
     @property
     def can_drive_motors(self) -> bool:
-        """A stepper's coil needs 20 mA at 5 V. An Uno R4's pins give 8 mA, and most other chips' 3.3 V."""
+        """Whether the pins can drive a stepper's coil, which needs 20 mA at 5 V.
+
+        An Uno R4's pins give only 8 mA, and most other chips' pins only 3.3 V.
+        """
         return self.fqbn.split(":")[1] in ("avr", "megaavr")
 
     @property
@@ -114,7 +117,7 @@ MODELS = {
 
 
 def board_model(name: str) -> BoardModel:
-    """From a short name or an FQBN. Raises ValueError with the remedy."""
+    """Finds a board by its short name or its FQBN. Raises ValueError with the remedy."""
     for short_name, model in MODELS.items():
         if name.lower() == short_name or name in (model.fqbn, model.fqbn.partition(":cpu=")[0]):
             return model
@@ -125,7 +128,7 @@ def board_model(name: str) -> BoardModel:
 
 
 def pin_name(written: int | str, model: BoardModel) -> str:
-    """One spelling for each pin. On a board with no pinout, D5 and 5 may be different pins."""
+    """A pin's standard name, such as D5 for 5. On a board with no pinout, those may be different pins."""
     name = str(written).upper()
     if model.pinout is None:
         return name

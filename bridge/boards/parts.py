@@ -18,7 +18,7 @@ Marks = tuple[tuple[float, float], ...]
 
 
 class BoardPart(Table, frozen=True, kw_only=True):
-    """A pin's name is checked against the board later, with the other parts' pins."""
+    """What every part has: a kind and pins. `checks.py` later checks all parts' pins against the board."""
 
     kind: str
     pins: tuple[int | str, ...]
@@ -57,7 +57,7 @@ class NumberPart(BoardPart, frozen=True, kw_only=True):
 
 class NeedlePart(NumberPart, frozen=True, kw_only=True):
     marks: Annotated[Marks, Meta(min_length=2, max_length=MAX_MARKS)]
-    room_past_top: bool = False  # only its owner knows whether a peg stands beyond the last mark
+    room_past_top: bool = False  # the needle can pass the last mark; only its owner knows if a peg is there
 
     POSITION_UNIT: ClassVar[str] = "degrees"
 
@@ -93,7 +93,7 @@ class NeedlePart(NumberPart, frozen=True, kw_only=True):
 
 
 class StepperPart(NeedlePart, frozen=True, kw_only=True):
-    """The defaults are the library's, for an X27 or a VID29."""
+    """A needle on a stepper motor. The defaults are the Arduino library's, for an X27 or a VID29."""
 
     sweep_steps: Annotated[int, Meta(ge=24, le=60_000)] = 945
     sweep_degrees: Annotated[int, Meta(ge=10, le=360)] = 315

@@ -11,12 +11,12 @@ from bridge.errors import printable
 
 _ROW, _GAP, _TOP = 24, 16, 76
 _BOARD_WIDTH, _WIRE_LENGTH, _PART_WIDTH, _MARGIN = 150, 120, 230, 20
-_CELL_WIDTH = 8.5  # of a letter of a title, about
+_CELL_WIDTH = 8.5  # the rough width of one letter of a title
 _SUPPLY_COLOURS = {"5V": "#d22", "3V3": "#d22", OWN_SUPPLY: "#d22", GROUND: "#222"}
 _SIGNAL_COLOURS = ("#1769c4", "#1a8a3c", "#c76a00", "#8a3fc0")
 _ON_BOARD = ' fill="#fff" font-weight="bold"'
 
-# Each lies within 20 units of the origin.
+# The parts' icons, as SVG. Each lies within 20 units of the origin.
 _DIAL = '<circle r="19"/><path d="M-11 11A15 15 0 1 1 11 11" stroke-dasharray="1 5"/><path d="M0 0 9-11"/>'
 _RESISTOR = '<path d="M-20 0h6M14 0h6"/><rect x="-14" y="-6" width="28" height="12"/>'
 _ICONS = {
@@ -38,7 +38,7 @@ def _label(x: int, y: int, words: str, anchor: str, style: str = "") -> str:
 
 
 def _title(x: int, y: int, words: str, room: int, style: str) -> str:
-    """A long one is set smaller, to fit."""
+    """A centred title, in smaller type if it would not otherwise fit in `room`."""
     size = min(14, 14 * (room - 12) / (_CELL_WIDTH * cell_len(words) or 1))
     return _label(x, y, words, "middle", f'{style} font-size="{size:.3g}"')
 
@@ -58,7 +58,7 @@ def _wire(lead: Lead, row: int, edge_x: int, y: int, side: int) -> Iterator[str]
 
 
 def _side(parts: list[Component], edge_x: int, side: int) -> tuple[list[str], int]:
-    """The shapes, and how far down they reach."""
+    """Draws the parts on one side of the board. Returns the SVG shapes, and how far down they reach."""
     shapes, top = [], _TOP
     for part in parts:
         height = _ROW * (len(part.leads) + 1)

@@ -1,4 +1,4 @@
-"""A board's port, for a command that should fail at once rather than wait for it."""
+"""Opens a board's serial port, for commands that should fail at once if it is absent rather than wait."""
 
 import os
 import time
@@ -12,7 +12,7 @@ from bridge.links.serial_port import SerialPort
 
 BAUD = 115200
 UNPLUGGED = "The board was unplugged. If you did not do it, check its cable and power."
-BOOTLOADER_WAIT_S = 4.0  # a Leonardo's listens for 8 s
+BOOTLOADER_WAIT_S = 4.0  # a Leonardo's bootloader listens for 8 s
 PORTS_FOLDER = Path("/dev")
 _REBOOT_BAUD = 1200
 
@@ -28,9 +28,10 @@ def open_port(path: str, baud: int) -> Iterator[SerialPort]:
 
 
 def start_usb_bootloader(port: Path) -> Path:
-    """A Leonardo reboots when its port is closed at 1200 baud. Returns the port that its bootloader then has.
+    """Reboots a Leonardo by closing its port at 1200 baud, and returns the port of its bootloader.
 
-    That is a new device, perhaps under another name. If none comes, the bootloader may be running already.
+    The bootloader is a new device, perhaps under another name. If no new port appears, it may be running
+    already, so the same port is returned.
     """
     node = port.resolve()
 

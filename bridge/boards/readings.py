@@ -1,4 +1,4 @@
-"""What a part may show: the names that templates use, beside the library's names for the same things."""
+"""The readings that a part can show: each one's name in templates, and its name in the Arduino library."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from bridge.frame import LAMP_BITS
 
 class DialUnit(NamedTuple):
     label: str
-    conversion: str = ""  # the library's function, for a unit that is not the wire's
+    conversion: str = ""  # the Arduino library's converter, for a unit that the protocol does not use
     wire_units: float = 1
 
 
@@ -20,7 +20,7 @@ _PRESSURE = {
 }
 _METRES, _KILONEWTONS, _PLAIN = {"m": DialUnit("m")}, {"kn": DialUnit("kN")}, {"": DialUnit("")}
 
-# Each number's `Value`, and its units with the usual one first.
+# For each number: its `Value` in the Arduino library, and its units with the usual one first.
 NUMBERS: dict[str, tuple[str, dict[str, DialUnit]]] = {
     "speed": ("Speed", _SPEED),
     "limit": ("Limit", _SPEED),
@@ -51,7 +51,7 @@ NUMBERS: dict[str, tuple[str, dict[str, DialUnit]]] = {
     "handle_reverser": ("Reverser", _PLAIN),
 }
 
-# Each lamp's `Signal`s, of which any one lights it.
+# For each lamp: its `Signal`s in the Arduino library, any one of which lights it.
 LAMPS: dict[str, tuple[str, ...]] = {
     **{name: (name.title().replace("_", ""),) for name in LAMP_BITS},
     "fault": ("AnyFault",),
@@ -60,6 +60,9 @@ LAMPS: dict[str, tuple[str, ...]] = {
 
 
 def suggest_number(name: str) -> str:
-    """By spelling alone, brake_pipe would be taken for `brake`, which is the notch."""
+    """Suggests readings for an unknown name, by the words in it.
+
+    By spelling alone, brake_pipe would be taken for `brake`, which is the notch.
+    """
     meant = [repr(word) for word in dict.fromkeys(name.split("_")) if word in NUMBERS]
     return f"Did you mean {' or '.join(meant)}?" if len(meant) > 1 else suggest(name, NUMBERS)

@@ -1,4 +1,4 @@
-"""Writes a board file's sketch. Of the user's own text, only letters and digits reach it."""
+"""Generates the Arduino sketch for a board file. Of the user's text, only letters and digits get into it."""
 
 import re
 from binascii import crc_hqx
@@ -16,12 +16,12 @@ _LINE_WIDTH = 110
 
 
 def sketch_name(board: BoardFile) -> str:
-    """Fit for a folder's name and for the board's own introduction."""
+    """The board file's name, made safe for a folder's name and for the board's `$I` line."""
     return re.sub(r"[^A-Za-z0-9]+", "_", board.path.stem).strip("_")[:32] or "board"
 
 
 def needle_names(board: BoardFile) -> list[str]:
-    """In the order by which `$N` numbers them."""
+    """The names of the board's needles, in the order in which `$N` numbers them."""
     return [name for name, part in board.parts.items() if isinstance(part, kinds.NeedlePart)]
 
 
@@ -31,7 +31,10 @@ def _motor(part: kinds.StepperPart) -> str:
 
 
 def fingerprint(board: BoardFile) -> int:
-    """Of all that calibration relies on. Marks and codes are left out, so one flash serves every part."""
+    """A checksum of the needles' and cams' setup, by which `firmware calibrate` recognises the flashed board.
+
+    Marks and codes are left out, so every part can be calibrated after a single flash.
+    """
     facts = [
         (
             part.kind,
@@ -45,7 +48,7 @@ def fingerprint(board: BoardFile) -> int:
 
 
 def _array(declaration: str, items: Iterable[object]) -> str:
-    """A no-break space keeps each item on one line."""
+    """A C++ array definition, wrapped to the line width. No-break spaces keep each item on one line."""
     joined = ", ".join(str(item).replace(" ", "\xa0") for item in items)
     text = fill(
         f"const {declaration}[] = {{{joined}}};",
@@ -145,7 +148,8 @@ def sketch_text(board: BoardFile) -> str:
         "",
     ]
     for number, (name, part) in enumerate(board.parts.items(), start=1):
-        # The number keeps it apart from every other part, and from the core's macros.
+        # The number keeps the identifier distinct from every other part's, and from the Arduino core's
+        # macros.
         identifier = "_".join([f"part{number}", *re.findall("[A-Za-z0-9]+", name)])
         lines += _declaration(part, identifier, _pins(board, part))
     begin = f'cab::begin("{sketch_name(board)}", {fingerprint(board)});'

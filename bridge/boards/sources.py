@@ -19,7 +19,7 @@ def shipped_sketches() -> dict[str, Path]:
 
 
 def find_sketch(name: str) -> Path:
-    """The .ino file at a path, or else a shipped one. The user's own comes first: it holds their edits."""
+    """Finds a sketch's .ino file by path, or else by shipped name. A path wins: it has the user's edits."""
     path = Path(name).expanduser().resolve()
     own = path if path.suffix == ".ino" else path / f"{path.name}.ino"
     if own.is_file():
@@ -43,7 +43,10 @@ def _contents(source: Path, target: Path) -> dict[Path, bytes]:
 
 
 def export_library(sketchbook: Path, overwrite: bool) -> Path:
-    """Writes all of it or, where that would destroy something, none: half of two versions would not build."""
+    """Copies the Arduino library into a sketchbook, and returns its folder.
+
+    Without `overwrite`, one file that differs stops the whole copy: a mix of two versions would not build.
+    """
     folder = sketchbook / "libraries" / LIBRARY_NAME
     files = _contents(shipped_folder("firmware"), folder)
     for path, content in files.items():

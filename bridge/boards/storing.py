@@ -20,7 +20,10 @@ def _row_text(row: Sequence[float | str]) -> str:
 
 
 def _array_text(rows: Rows, old: Array) -> str:
-    """One row a line. A row that stays keeps its comment, and every other comment gets a line of its own."""
+    """The rows as a TOML array, one a line, with the comments of the `old` array kept.
+
+    A row that stays keeps its comment beside it, and every other comment gets a line of its own.
+    """
     new_index = {row[0]: index for index, row in enumerate(rows)}
     kept = [new_index.get(row[0]) for row in old.unwrap()]  # where each old row is now, if anywhere
     beside = [""] * len(rows)
@@ -54,7 +57,10 @@ def with_rows(text: str, part_name: str, key: str, rows: Rows) -> str:
 
 
 def store_rows(path: Path, part_name: str, key: str, rows: Rows) -> None:
-    """The file is read afresh, since it may have been edited meanwhile. A failure prints the rows."""
+    """Saves a part's calibration in its board file, which is read afresh in case it was edited meanwhile.
+
+    If saving fails, the error includes the rows, so that they are not lost.
+    """
     try:
         if part_name not in read_board_file(path).parts:
             raise UserError(f"{path} no longer has the part {part_name}.")

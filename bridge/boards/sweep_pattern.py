@@ -7,7 +7,7 @@ from bridge.frame import LAMP_BITS, CabFrame, Couplers, TrainInfo
 from bridge.handles import FORWARD, Notches
 from bridge.units import TICKS_PER_S
 
-# Up and down again. A stepper needs 2.5 s to cross its dial, so it keeps up with ease.
+# The time for a reading to rise and fall. A stepper needs 2.5 s to cross its dial, so it keeps up with ease.
 PERIOD_S = 12
 
 FULL_SCALE: dict[str, float] = {
@@ -35,7 +35,10 @@ def wire_units(name: str, unit: str) -> float:
 
 
 def sweep_frame(tick: int, tops: Mapping[str, float], held: Mapping[str, float]) -> CabFrame:
-    """Each reading rises and falls while the lamps take turns. If any is held, the rest are zero."""
+    """One frame of the sweep, in which each reading rises and falls while the lamps take turns.
+
+    If `held` fixes any readings, the others are zero and the lamps are off.
+    """
     time_s = tick / TICKS_PER_S
     share = 0.0 if held else 1 - abs(1 - 2 * (time_s % PERIOD_S) / PERIOD_S)
     tops = {**FULL_SCALE, **tops}

@@ -20,7 +20,7 @@ _BUILD_TIMEOUT_S = 600
 
 
 def missing_packages(flashing: bool) -> list[str]:
-    """What Debian's tools lack for the job."""
+    """The Debian packages that building, or flashing too, needs and that are not installed."""
     installed = {
         "arduino-builder": shutil.which("arduino-builder"),
         "arduino-core-avr": (DEBIAN_HARDWARE / "arduino/avr").is_dir(),
@@ -69,7 +69,7 @@ class Toolchain:
         return f"arduino-cli core install {':'.join(self._board.fqbn.split(':')[:2])}"
 
     def image(self, sketch: Path) -> Path:
-        """An AVR's is in Intel hex. Other cores make other kinds."""
+        """The firmware image that `build` made. An AVR's is in Intel hex; other cores make other formats."""
         images = (self._output / f"{sketch.name}.{kind}" for kind in ("uf2", "hex", "bin"))
         if image := next(filter(Path.is_file, images), None):
             return image
@@ -78,7 +78,7 @@ class Toolchain:
         )
 
     def build(self, sketch: Path) -> str:
-        """Returns the compiler's account of the memory used."""
+        """Compiles the sketch, and returns the compiler's report of the memory used."""
         libraries = self._folder / "libraries"
         libraries.mkdir()
         self._output.mkdir()
@@ -90,7 +90,7 @@ class Toolchain:
             command += ["--library", libraries / LIBRARY_NAME, "--build-path", self._output]
             failure += f" If the platform is missing, run: {self._core_command}"
         else:
-            # The user's other libraries, but always this version of ours.
+            # Link in the user's other libraries, but always build with the shipped version of CabBridge.
             for library in (default_sketchbook() / "libraries").glob("*/"):
                 if library.name != LIBRARY_NAME:
                     (libraries / library.name).symlink_to(library)
@@ -126,7 +126,7 @@ class Toolchain:
             ]
             command += ["-U", f"flash:w:{self.image(sketch).name}:i"]
             if protocol == "arduino":
-                command += ["-x", "attempts=3"]  # the usual ten take a minute to reveal a wrong board
+                command += ["-x", "attempts=3"]  # ten attempts, the default, take a minute to fail
         failure = (
             f"{port} was not flashed. Close whatever else has it open, free pins 0 and 1, "
             "and check which board it is: many Nanos need nano-old."

@@ -1,4 +1,4 @@
-"""A calibration's walk from one printed mark, or one notch, to the next. Keys in, lines and words out."""
+"""The steps of calibrating a needle, mark by mark, or a cam switch, notch by notch. It does no I/O."""
 
 import re
 from bisect import bisect_left
@@ -16,7 +16,7 @@ _NUMBER = r"(-?\d{1,9}(?:\.\d{1,4})?)"
 
 
 def printed_readings(answer: str) -> list[float]:
-    """From `0 10 20 40` or `0 to 160 by 20`. Raises ValueError with the remedy."""
+    """Parses a dial's marks, such as `0 10 20 40` or `0 to 160 by 20`. Raises ValueError with the remedy."""
     if found := re.fullmatch(rf"{_NUMBER} *to *{_NUMBER} *by *{_NUMBER}", answer.strip().lower()):
         first, last, step = map(float, found.groups())
         if step <= 0 or last <= first:
@@ -36,9 +36,12 @@ def printed_readings(answer: str) -> list[float]:
 
 
 class Walk[Stop, Found]:
-    """A method that returns text has something to tell the user. One that raises ValueError refuses a key."""
+    """Visits each stop (a dial's mark or a handle's position) in turn, and keeps what was found there.
 
-    KEY: str  # of the board file, that the rows are for
+    `prompt` and `advice` return text for the user. A method refuses a key by raising ValueError.
+    """
+
+    KEY: str  # the board file's key under which the rows are stored
     HELP: str
 
     def __init__(self, stops: list[Stop]) -> None:
@@ -94,7 +97,7 @@ class Walk[Stop, Found]:
         raise NotImplementedError
 
     def advice(self) -> str:
-        """Once it is done."""
+        """What to tell the user once the walk is done, if anything."""
         return ""
 
 
@@ -113,7 +116,7 @@ class NeedleWalk(Walk[float, float]):
         return start + (reading - low) / (high - low) * (end - start)
 
     def _arrive(self) -> None:
-        """The needle starts from the file's own position, corrected as the last two marks were."""
+        """Moves the needle to a first guess: the file's position, corrected as the last two marks were."""
         guess = self._by_the_file(self.stop)
         pairs = [(self._by_the_file(reading), position) for reading, position in self.rows[-2:]]
         if pairs:

@@ -121,7 +121,7 @@ def _is_boards_own_led(part: BoardPart, pins: list[str]) -> bool:
 
 
 def components(board: BoardFile) -> list[Component]:
-    """Buzzers that share a pin are one piezo."""
+    """The physical components that a board file calls for. Buzzers that share a pin are one piezo."""
     found: list[Component] = []
     for name, part in board.parts.items():
         title, pins = printable(name), board.pins(part)
@@ -148,14 +148,15 @@ def lever_calibration(part: LeverPart, port: str) -> str:
 
 
 def next_commands(board: BoardFile, port: str) -> list[str]:
-    """What to run once the board is flashed. The last drives with it."""
+    """The commands to run once the board is flashed. The last one starts a drive with the board."""
     kinds, inputs = {part.kind for part in board.parts.values()}, {"lever", "reverser", "switch", "cam"}
     firmware, run = ["cabbridge", "firmware"], ["cabbridge", "run"]
     unlearned = [name for name, part in board.parts.items() if isinstance(part, CamPart) and not part.codes]
     commands = [shlex.join([*firmware, "calibrate", str(board.path), name, port]) for name in unlearned]
     if unlearned:
         commands.append(shlex.join([*firmware, "flash", str(board.path), port]))
-    # Uncalibrated, a brake on the middle of its potentiometer reaches neither release nor emergency.
+    # Levers need calibrating: a brake that uses only the middle of its potentiometer would otherwise reach
+    # neither release nor emergency.
     commands += [
         lever_calibration(part, port) for part in board.parts.values() if isinstance(part, LeverPart)
     ]
@@ -168,13 +169,13 @@ def next_commands(board: BoardFile, port: str) -> list[str]:
 
 
 def _as_text(words: str) -> str:
-    """Markdown obeys none of it. Common marks that can do no harm inside a line are left readable."""
+    """Escapes the user's text for Markdown, apart from common punctuation that is harmless in a line."""
     special = re.escape("".join(set(punctuation) - set("_,.:;'\"-?%/=")))
     return re.sub(rf"[{special}]|(?<![^\W_])_|_(?![^\W_])|^[-=]|(?<=\d)\.(?= )", r"\\\g<0>", printable(words))
 
 
 def wiring_page(board: BoardFile, picture_link: str) -> str:
-    """In Markdown."""
+    """A board's wiring guide, in Markdown: the parts list, the picture, the pin table and notes."""
     found = components(board)
     purchases = Counter(each.purchase for each in found)
     notes = [*dict.fromkeys(each.note for each in found if each.note)]

@@ -1,1 +1,1 @@
-"""The desk with its safety rules, and the source that it drives."""
+"""The desk, which merges all controllers under the safety rules, and the train or game that it drives."""

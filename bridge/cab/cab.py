@@ -1,4 +1,4 @@
-"""The desk, driving one source after another. This is the one place that knows the order of a tick."""
+"""Joins the desk to the source that it drives. This is the one place that knows the order of a tick."""
 
 from typing import Protocol
 
@@ -16,7 +16,7 @@ from bridge.holds import Hold, Reason, most_urgent
 from bridge.menus import MenuSetup, RunState, Selection
 from bridge.units import METRIC, TICKS_PER_S, Units
 
-# An analog lever that is given other notches may take this long to settle into one of them.
+# When the train's notch counts change, an analog lever may take this long to settle into a new notch.
 RESCALING_TICKS = 15
 # A game runs on behind the menu, and its player may not be looking at our screens.
 MENU_PATIENCE_TICKS = 20 * TICKS_PER_S
@@ -27,17 +27,17 @@ class Source(Protocol):
 
     @property
     def notches(self) -> Notches:
-        """A game's may change at any time."""
+        """The train's notch counts. A game may change them at any time."""
 
     @property
     def forces_emergency(self) -> bool:
-        """True while it applies an emergency brake that the driver did not ask for."""
+        """True while the source applies an emergency brake that the driver did not ask for."""
 
     def automatic_handles(self) -> Demand | None:
-        """Where its own driver, if it has one, puts the handles for the coming tick."""
+        """Where the source's automatic driver, if it has one, puts the handles for the coming tick."""
 
     def step(self, asked: Demand, pressed: list[str], presence: Presence) -> None:
-        """Makes one tick. `pressed` are the functions of the buttons pressed since the last."""
+        """Advances by one tick. `pressed` are the functions of the buttons pressed since the last tick."""
 
     def frame(self) -> CabFrame: ...
 
@@ -46,7 +46,7 @@ class Source(Protocol):
 
 
 class Cab:
-    """Controllers go in through `desk`. `step` makes a tick, and `frame` describes it."""
+    """A desk and its source. Input goes to `desk`; `step` runs a tick, and `frame` describes it."""
 
     def __init__(self, source: Source, menu: MenuSetup | None = None, units: Units = METRIC) -> None:
         self.source, self.desk, self.units = source, Desk(source.notches), units
@@ -104,7 +104,7 @@ class Cab:
         return [seat.notches for seat in self.desk.seats.values() if not isinstance(seat, SteppedSeat)]
 
     def _let_levers_settle(self, notches_before: list[Notches]) -> None:
-        """A lever that settles into its new notches has not been moved by anyone."""
+        """Gives the desk the source's notch counts. A lever settling into them does not count as moved."""
         if self._lever_notches() != notches_before:
             self._settled_tick = self.ticks + RESCALING_TICKS
 
@@ -136,7 +136,7 @@ class Cab:
 
     @property
     def time_s(self) -> float:
-        """Of the latest tick. Unlike the railway's clock, it runs on through a pause."""
+        """The time of the latest tick. Unlike the railway's clock, it runs on through a pause."""
         return self.ticks / TICKS_PER_S
 
     def step(self) -> None:
@@ -160,7 +160,10 @@ class Cab:
             desk.require_power_off()
 
     def frame(self) -> CabFrame:
-        """The source's frame, with what the desk adds to it. A desk that drives nothing holds nothing."""
+        """The source's frame, with the desk's state added.
+
+        While a game does not use the desk, the desk's faults, holds and interlock are left out.
+        """
         frame, desk = self.source.frame(), self.desk
         is_sounding = "horn" in self.pressed or (desk.is_pressing("horn") and "horn" in desk.held())
         lamps = frame.lamps | Lamp.HORN * is_sounding
@@ -179,7 +182,7 @@ class Cab:
         )
         if game and not game.uses_desk:
             return frame
-        emergency = Lamp.EMERGENCY * bool(game and desk.fault)  # a game may not say that it has it
+        emergency = Lamp.EMERGENCY * bool(game and desk.fault)  # a game may not report its emergency brake
         in_menu = Hold(Reason.IN_MENU) if menu and not game else None
         return replace(
             frame,

@@ -1,4 +1,4 @@
-"""Every controller of one cab, as one pair of handles. docs/driving.md lists the rules that this keeps."""
+"""Merges every controller of one cab into one set of handles. docs/driving.md lists the safety rules."""
 
 # The loops here run between a handle and its game, where `any` with a generator is slower than `for`.
 # ruff: noqa: SIM110
@@ -45,7 +45,7 @@ class Desk:
         self._settle()
 
     def fit(self, train: Notches) -> None:
-        """The same run goes on with other notch counts. Nothing is braked, and nothing is forgotten."""
+        """Changes the train's notch counts in mid-run, without braking or forgetting any position."""
         self.train = train
         for seat in self.seats.values():
             seat.fit(train)
@@ -88,7 +88,7 @@ class Desk:
                     self._take_in(seat, before)
 
     def set_automatic(self, demand: Demand) -> None:
-        """The handles of a script or of autodrive, which need no start interlock."""
+        """Sets the handles of a script or of autodrive, which need no start interlock."""
         if demand != self.automatic:
             if demand.brake > self.train.brake:
                 self._pressed.append("acknowledge")
@@ -101,7 +101,7 @@ class Desk:
         self._pressed.append(function)
 
     def require_power_off(self) -> None:
-        """For as long as the source forces an emergency: traction will need the power handles at off."""
+        """Cuts traction until the power handles are seen at off. Called while the source forces emergency."""
         for seat in self.seats.values():
             seat.require_off()
         self._settle()
@@ -111,7 +111,7 @@ class Desk:
         for seat in self.seats.values():
             self._let_time_pass(seat, now_s)
         demand, pressed, self._pressed = self._demand, self._pressed, []
-        if self._emergency_since_tick:  # however short it was, one tick sees it
+        if self._emergency_since_tick:  # even the briefest emergency lasts one tick
             demand = demand._replace(power=min(demand.power, 0), brake=self.train.emergency)
         self._emergency_since_tick = False
         return demand, pressed
@@ -152,7 +152,7 @@ class Desk:
         self._settle()
 
     def _settle(self) -> None:
-        """After a fault or a stop button, every power handle must be at off together."""
+        """Updates faults and the demand. A fault or a stop button needs all power handles at off together."""
         seats = self.seats.values()
         if self._is_stopped:
             for seat in seats:
@@ -212,7 +212,7 @@ class Desk:
         )
 
     def demand(self, scale: Notches) -> Demand:
-        """What the handles ask for, on any scale. Until they can be trusted: at least full service."""
+        """What the handles ask for, on any scale. It is at least full service until they can be trusted."""
         powers: list[int] = [0]
         brakes: list[float] = [0]
         for seat in self.seats.values():

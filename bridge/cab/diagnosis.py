@@ -34,7 +34,7 @@ def _advice(seat: Seat) -> Iterator[Hold]:
 
 
 def _of_brakes(desk: Desk, moving: bool) -> Iterator[Hold]:
-    """Names a brake only where the driver may not know that it is on."""
+    """Holds that name an applied brake, but only where the driver may not know that it is on."""
     train, automatic = desk.train, desk.automatic
     brakes = [seat for seat in desk.seats.values() if seat.handles.brake is not None]
     # Among equals, a real lever comes first: it is the one that its owner can see.
@@ -42,7 +42,7 @@ def _of_brakes(desk: Desk, moving: bool) -> Iterator[Hold]:
         brakes, key=lambda seat: (seat.brake(train), not isinstance(seat, SteppedSeat)), default=None
     )
     powers = {seat.name: seat.power(train) for seat in desk.seats.values()}
-    # On the move, power against a brake is a way of driving.
+    # Power against a brake is reported only at a stand. On the move, it is a normal way of driving.
     asked = (automatic and automatic.power > 0) or any(seat.wants_power for seat in desk.seats.values())
     wants_power = asked and not moving
     if strongest and strongest.brake(train):
@@ -70,7 +70,7 @@ def holds(desk: Desk, moving: bool) -> Iterator[Hold]:
 
 
 def known_functions(seat: Seat) -> Mapping[str, str]:
-    """A lever board does not say which switches it has, so only those that it has shown are offered."""
+    """The button functions to offer. A lever board lists no switches, so only those seen pressed count."""
     functions = seat.profile.functions
     if seat.profile.protocol != "levers":
         return functions

@@ -1,4 +1,4 @@
-"""The menu's pages. It only asks for a new run: the daemon loads it, and the old one stands until then."""
+"""The menu's pages. The menu only requests a new run; the old run stays until the daemon has loaded it."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -17,7 +17,7 @@ class _Item(NamedTuple):
 
 
 class _Items(NamedTuple):
-    """Made on demand, since a route may have more stations than can be listed within a tick."""
+    """A page's items, made on demand: a route may have more stations than can be listed within a tick."""
 
     length: int
     at: Callable[[int], _Item]
@@ -28,7 +28,7 @@ def _listed(*items: _Item) -> _Items:
 
 
 def _with_way_back(length: int, at: Callable[[int], _Item]) -> _Items:
-    """Not every controller has a button to spare for going back."""
+    """Adds a Back row, since not every controller has a button to spare for going back."""
     return _Items(length + 1, lambda index: at(index) if index < length else _Item(MenuRow("back"), None))
 
 
@@ -55,7 +55,7 @@ class Menu:
 
     @property
     def results(self) -> Results | None:
-        """Of this run, or until it has any, of the last run that had some."""
+        """This run's results or, until it has any, those of the last run that had some."""
         run = self._run_state()
         return run.results if run and run.results.rows else self._earlier_results
 
@@ -66,7 +66,7 @@ class Menu:
         self._trail, self._problem = [], ""
 
     def end_run(self, selection: Selection) -> None:
-        """Called just before the next one starts."""
+        """Keeps the results and closes the menu. Called just before the next run starts."""
         self._earlier_results, self.selection = self.results, selection
         self.close()
 
@@ -76,7 +76,7 @@ class Menu:
             self._trail[-1:] = [] if self._trail[:-1] else [("main", 0)]
 
     def restart(self, is_sure: bool) -> None:
-        """For a restart button. A game cannot be restarted from here."""
+        """Handles a restart button. Does nothing in a game, which cannot be restarted from here."""
         if self._run_state():
             self._pursue(self._restart_item(), is_sure)
 

@@ -1,4 +1,4 @@
-"""Presses and long presses, turned into the menu's moves. While it is open, it takes the buttons."""
+"""Turns presses and long presses into the menu's moves. While the menu is open, it takes the buttons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class _Press:
 
 
 class MenuButtons:
-    """The desk calls `press` the moment a button goes down, since the next key may be in the same read."""
+    """Works the menu. The desk calls `press` at once, since the next key may arrive in the same read."""
 
     def __init__(self, menu: Menu, desk: Desk, opens_by_holding: bool) -> None:
         self._menu, self._desk, self._opens_by_holding = menu, desk, opens_by_holding
@@ -39,13 +39,13 @@ class MenuButtons:
         self._last_used = ""
         self._keys: dict[str, tuple[object, MenuKeys]] = {}
         self._restart_button, self._restart_hint_ticks = "", 0
-        self._taken: set[tuple[Seat, str]] = set()  # buttons that have been down since the menu had them
+        self._taken: set[tuple[Seat, str]] = set()  # held down since the menu last opened or closed
         self._was_open = False
         self.idle_ticks = 0
         desk.intercept, desk.is_taken = self.press, self.is_taken
 
     def is_taken(self, seat: Seat, button: str) -> bool:
-        """Such a button steps no handle and reaches no emulated game."""
+        """Whether the menu has this button, which then steps no handle and reaches no emulated game."""
         function = seat.profile.functions.get(button)
         if function in ALWAYS_PERFORMED:
             return False
@@ -53,7 +53,7 @@ class MenuButtons:
 
     @property
     def holds_train(self) -> bool:
-        """Also while a pause button is down, and may yet turn out to be a tap or a long press."""
+        """True while the menu is open, or a pause button is down and may yet be a tap or a long press."""
         return self._menu.page is not None or (self._press is not None and self._press.freezes)
 
     def _keys_of(self, seat: Seat) -> MenuKeys:
@@ -63,7 +63,7 @@ class MenuButtons:
         return self._keys[seat.name][1]
 
     def keys(self) -> MenuKeys | None:
-        """Of the controller that was last pressed, or else of one that is not the terminal's keyboard."""
+        """The menu keys to show: the last-pressed controller's, or else preferably not the keyboard's."""
         present = (seat for seat in self._desk.seats.values() if seat.name not in self._desk.absences)
         for seat in sorted(
             present, key=lambda seat: (seat.name != self._last_used, seat.profile.link == "terminal")
@@ -79,9 +79,9 @@ class MenuButtons:
         return None
 
     def press(self, seat: Seat, button: str) -> bool:
-        """True if the button's own function is not to be performed."""
+        """Handles a press. Returns True if the button's usual function is not to be performed."""
         function = seat.profile.functions.get(button)
-        # The terminal's keys have no functions while they may be our own emulated ones.
+        # The terminal's keys have no functions while we emulate a keyboard, since they may be our own.
         if function in ALWAYS_PERFORMED or not seat.profile.functions:
             return False
         if self._press and not self._is_down(self._press):
@@ -99,12 +99,15 @@ class MenuButtons:
         return True
 
     def _begin(self, press: _Press) -> None:
-        """One button is timed at a time, so a later one cuts an earlier one short."""
+        """Starts timing a press. Only one is timed at a time, so any earlier one counts as released."""
         self._let_go()
         self._press = press
 
     def _watch_for_hold(self, seat: Seat, button: str) -> bool:
-        """A pause waits for the release, or holding it would set a paused train going."""
+        """Starts timing a button that opens the menu when held. Returns True for a pause button.
+
+        A pause then acts on release, or holding it to open the menu would set a paused train going.
+        """
         keys, functions = self._keys_of(seat), seat.profile.functions
         is_pause = functions.get(button) == functions.get(keys.opener) == "pause"
         if not (
@@ -140,7 +143,7 @@ class MenuButtons:
             if is_typed(seat, button):  # a terminal reports no release, so the key's next report is a press
                 seat.decoder.handles = seat.decoder.handles._replace(buttons=())
                 return
-            # Repeats stay out of a question, where a held button would leave the cursor on either answer.
+            # No auto-repeat on the confirm page, where it could leave the cursor on either answer.
             if (
                 move in ("next", "previous")
                 and self._menu.page != "confirm"
@@ -176,7 +179,7 @@ class MenuButtons:
         self.follow_menu()
 
     def follow_menu(self) -> None:
-        """Call it after anything that may have opened or closed the menu."""
+        """Notes whether the menu is open. Call this after anything that may have opened or closed it."""
         is_open = self._menu.page is not None
         if is_open != self._was_open:
             self._was_open, self._press, self._taken = is_open, None, self._buttons_down()

@@ -33,7 +33,7 @@ _MOVES_BY_FUNCTION: dict[str, Move] = {
 
 
 def move_of(seat: Seat, button: str) -> Move | None:
-    """A lever board that types keys has no direction pad: its arrows are its reverser."""
+    """The menu move for a button. A lever board's arrow keys are its reverser, so are not directions."""
     function = seat.profile.functions.get(button, "none")
     if function in ALWAYS_PERFORMED:
         return None
@@ -46,12 +46,12 @@ def _is_keyboard(seat: Seat) -> bool:
 
 
 def is_typed(seat: Seat, button: str) -> bool:
-    """An arrow or Enter on the terminal's keyboard."""
+    """Whether the button is an arrow or Enter on the terminal's keyboard."""
     return _is_keyboard(seat) and button in _MOVES_BY_NAME
 
 
 def reports_release(seat: Seat, button: str) -> bool:
-    """Without a word for that, a tap would look like a button held for ever."""
+    """Whether the controller reports this button's release. If not, a tap looks like an endless hold."""
     return seat.profile.words is None or button in seat.profile.words.release.values()
 
 
@@ -66,7 +66,7 @@ def _opener(seat: Seat, functions: Mapping[str, str]) -> str:
 
 
 def _short_list(buttons: list[str]) -> tuple[str, ...]:
-    """The first by its function, and the first of a direction pad, which some units of a model lack."""
+    """The buttons to name in a hint: a direction key, and one other, since some units lack the pad."""
     by_name = sorted((each for each in buttons if each in _MOVES_BY_NAME), key=list(_MOVES_BY_NAME).index)
     return (*by_name[:1], *[each for each in buttons if each not in _MOVES_BY_NAME][:1])
 

@@ -1,4 +1,4 @@
-"""One controller's place at the desk. It outlives the connection, and so do the positions that it holds."""
+"""One controller's state at the desk. A seat and its handle positions outlive the controller's connection."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,7 @@ SETTLED_S = 1.0
 
 
 class Seat:
-    """`handles` are in the device's own notches. A position stands until the device reports another."""
+    """One controller's `handles`, in its own notches. A position stands until the device reports another."""
 
     def __init__(self, name: str, profile: Profile, train: Notches) -> None:
         self.name, self._train = name, train
@@ -29,7 +29,7 @@ class Seat:
         self.start_over(profile)
 
     def start_over(self, profile: Profile) -> None:
-        """After a plug or a loss, nothing that the device said before proves where its levers are."""
+        """Starts a fresh decoder: after a plug or a loss, old reports do not prove where the levers are."""
         self.profile, self.decoder = profile, make_decoder(profile, self._train)
         self.heard_s: float | None = None
         self.restart(self._train)
@@ -50,7 +50,7 @@ class Seat:
         self.start_over(self.profile)
 
     def update(self) -> None:
-        """Takes in the decoder's state. A lever that it cannot place stays put, less any traction."""
+        """Copies in the decoder's state. A lever of unknown position keeps its last, less any traction."""
         power, brake, reverser, buttons = self._reported = self.decoder.handles
         if self.notches is not self.decoder.notches:  # a new train's counts, or those that a board has told
             self.handles = rescale_handles(self.handles, self.notches, self.decoder.notches)
@@ -74,7 +74,7 @@ class Seat:
             self.broken_lever = ""  # only a sound reading mends it: a replug does not
 
     def recall(self, report: Report) -> None:
-        """Takes a state that the kernel merely remembers. It may add brake, and proves nothing."""
+        """Takes a state that the kernel remembers and that may be stale, so it can only add brake."""
         decoder = make_decoder(self.profile, self._train)
         decoder.read(report, 0)
         decoder.wait(SETTLED_S)
@@ -98,7 +98,7 @@ class Seat:
 
     @property
     def ready(self) -> bool:
-        """The interlock: its levers have reported, and its power handle, if any, has been seen at off."""
+        """Whether the interlock is met: all levers have reported, and any power handle was seen at off."""
         if self.heard_s is None or self.unreported_lever:
             return False
         return self._seen_off or not self._has_power_lever
@@ -121,7 +121,7 @@ class Seat:
         return self._valve_share * scale.brake if is_valve and brake <= scale.brake else brake
 
     def work_valve(self) -> None:
-        """Lets a tick pass. The valve's share is of full service."""
+        """Advances the air-brake valve by a tick. `_valve_share` is its share of full service pressure."""
         if (level := self._reported.brake) is None or level == VALVE_LAP:
             return
         if level > self.notches.brake:
@@ -132,12 +132,12 @@ class Seat:
             self._valve_share = max(self._valve_share - TICK_S / VALVE_RELEASE_S, 0.0)
 
     def is_moving(self, lever: str) -> bool:
-        """Whether the decoder has news of a person's move, yet to be taken in. A first report is no move."""
+        """Whether the decoder shows a move that `update` has yet to copy. A first report is not a move."""
         was: int | None = getattr(self._reported, lever)
         now: int | None = getattr(self.decoder.handles, lever)
         if was is None or now is None:
             return False
-        # A valve that has not been in apply holds only the pressure that it began with.
+        # A valve's moves between release and lap do not count: until apply, it has only its first pressure.
         return was != now and not (lever == "brake" and self.profile.valve and max(was, now) <= VALVE_LAP)
 
     @property
@@ -149,12 +149,15 @@ class Seat:
 
 
 class SteppedSeat(Seat):
-    """A keyboard, a pad or stepping words. Its handles exist only in here, so they can give way to others."""
+    """The seat of a controller whose buttons step the handles: a keyboard, a gamepad or serial words.
+
+    Its handles exist only in software, so they can give way to other controllers.
+    """
 
     decoder: SteppingDecoder
 
     def recall(self, report: Report) -> None:
-        """A button that the kernel remembers is no press."""
+        """Does nothing: a button that the kernel merely remembers is not a press."""
 
     def _is_at_off(self) -> bool:
         return (self.handles.power or 0) <= 0
@@ -164,11 +167,11 @@ class SteppedSeat(Seat):
 
     @property
     def wants_power(self) -> bool:
-        """Also when the latest step asked for power, and the brake refused it."""
+        """True also when the latest step asked for power, and was refused because the brake is on."""
         return super().wants_power or self.decoder.last_step == "power_up"
 
     def prepare(self, train_is_driven: bool, is_taken: Callable[[Seat, str], bool]) -> None:
-        """A first step begins at the full service that holds the train, unless someone else is driving."""
+        """Makes a first step start from full service, which holds the train, unless someone else drives."""
         if self.in_use:
             self.decoder.origin = self.handles
         else:
@@ -176,7 +179,11 @@ class SteppedSeat(Seat):
         self.decoder.is_taken = lambda button: is_taken(self, button)
 
     def give_way(self, other: Seat, brake_moved: bool) -> None:
-        """Its power gives way too, or the train would pull away when the other handle is put to off."""
+        """Releases this seat's brake when another controller's brake moves and is at least as strong.
+
+        Power is dropped too, and whenever the other controller has a power handle. Otherwise the train would
+        pull away when that handle is put to off.
+        """
         power, brake = self.decoder.handles[:2]
         outbraked = brake and brake_moved and other.brake(self._train) >= self.brake(self._train)
         if power is not None and (outbraked or other.handles.power is not None):

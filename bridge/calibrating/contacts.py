@@ -11,7 +11,7 @@ from bridge.errors import UserError
 from bridge.handles import USUAL_NOTCHES
 
 HOLD_S = 0.3
-# Adapters put a direction pad on two axes.
+# Adapters report a direction pad as two axes, so a reading in one of these ranges is a closed switch.
 AXIS_ENDS = ((0, 63), (192, 255))
 
 
@@ -32,12 +32,12 @@ def closed_switches(samples: list[Sample]) -> set[Switch]:
 
 
 def _best(switches: set[Switch]) -> Switch:
-    """A pressure-sensitive button is both a key and an axis. The key is surer."""
+    """Picks a key rather than an axis: a pressure-sensitive button is both, and its key is surer."""
     return min(switches, key=lambda switch: (switch.between is not None, str(switch.at)))
 
 
 def _telling_positions(role: Role, lever: Lever) -> list[str]:
-    """A few positions, chosen so that no two contacts open and close alike over them.
+    """A few lever positions that tell the contacts apart: no two contacts open and close alike over them.
 
     Off is not among them: it closes left and right together, which adapters show in different ways.
     """

@@ -24,7 +24,11 @@ class Device:
     baud: int = 0
 
     def stores(self) -> list[Store]:
-        """This device's file. For an absent device: the model's file, then those that may be its own."""
+        """The calibration files that may belong to this device.
+
+        A device that is plugged in has one. For an absent device, the model's file comes first, and then each
+        file that could be its own, unless the path that the user named settles which.
+        """
         model = self.profile.model
         if self.node:
             return [Store(self.profile, self.node.identity)]
@@ -47,7 +51,7 @@ def only_one_device(stores: list[Store]) -> list[Store]:
 
 
 def named_device(spec: str, catalogue: Catalogue) -> Device:
-    """From MODEL[:PATH][@BAUD]."""
+    """Finds the device that the user named as MODEL[:PATH][@BAUD]."""
     if (profile := catalogue.profiles.get(spec.lower())) and profile.link == "serial":
         return Device(profile, absence=f"Name its serial port, as in {profile.model}:/dev/ttyUSB0")
     wanted = wanted_controller(spec, catalogue)
@@ -67,14 +71,17 @@ def named_device(spec: str, catalogue: Catalogue) -> Device:
 
 
 def plugged_in_device(catalogue: Catalogue) -> Device | None:
-    """The one known controller with an analog lever."""
+    """The plugged-in known controller that has an analog lever. Raises UserError if there are several."""
     claims = [(best_profile(node, catalogue.profiles.values()), node) for node in scan()]
     found = [Device(profile, node) for profile, node in claims if profile and analog_levers(profile)]
     return _only(found) if found else None
 
 
 def configured_device(specs: tuple[str, ...], catalogue: Catalogue) -> Device | None:
-    """The config file's controller, if only one can be calibrated. Levers come before notch counts."""
+    """The config file's controller, if just one can be calibrated.
+
+    One with levers or contacts to calibrate is preferred to one with only notch counts to learn.
+    """
     devices = [named_device(spec, catalogue) for spec in specs]
     fitting = [each for each in devices if takes_analog_levers(each.profile) or has_contacts(each.profile)]
     fitting = fitting or [each for each in devices if each.profile.fewest_notches]

@@ -45,7 +45,7 @@ class Stage(Enum):
 
 
 class Flow:
-    """Time counts from zero. Whatever ends the flow early is a UserError."""
+    """Leads the user through a task's steps. Time counts from zero, and any early end raises UserError."""
 
     def __init__(
         self, profile: Profile, task: Task, preview: Callable[[Controls], tuple[Profile, list[str]]]
@@ -58,7 +58,7 @@ class Flow:
         self._holds: list[list[Sample]] = []
         self._samples: list[Sample] = []
         self._hinted = False
-        self._measures_pace = profile.protocol == "numbers"  # which takes each step's whole time
+        self._measures_pace = profile.protocol == "numbers"  # timing its lines takes each step's whole time
 
     @property
     def wants_answer(self) -> bool:

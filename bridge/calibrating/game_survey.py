@@ -17,7 +17,7 @@ class Seen(NamedTuple):
     telemetry: Telemetry
 
 
-type Steps[T] = Generator[str, Seen, T]  # it yields each prompt, and is sent what came of it
+type Steps[T] = Generator[str, Seen, T]  # it yields each prompt, and is sent a `Seen` in reply
 
 _NAMES: dict[LeverRole, str] = {
     "handle": "combined handle",
@@ -42,9 +42,9 @@ class _Sweep:
         self._directions: dict[str, float] | None = None  # by control; None before the first move
 
     def step(self, name: str, start: str, controls: Mapping[str, float], way: int) -> bool | None:
-        """False if nothing has moved since the position `start`, and None if the lever went the wrong way.
+        """Records a move from `start` to `name`. False if nothing moved; None if it went the wrong way.
 
-        `way` is -1 for a lever's other side.
+        `way` is -1 for the brake side of a combined handle.
         """
         before = self.visits[start]
         changes = {at: way * (controls[at] - before[at]) for at in before if at in controls}
@@ -94,7 +94,7 @@ def _notches(sweep: _Sweep, letter: str, start: str, way: int = 1) -> Steps[None
 
 
 def survey_lever(role: LeverRole) -> Steps[GameLever]:
-    """It is moved first because some games report a lever only when it moves."""
+    """Learns one lever. The user first moves it a little, as some games report a lever only when it moves."""
     start, where = {"brake": ("B0", "release"), "reverser": ("R", "reverse")}.get(role, ("N", "off"))
     seen = yield f"In the game, move the {_NAMES[role]} a little, put it at {where}, then press Enter."
     sweep = _Sweep(role, start, seen.telemetry.controls)
@@ -122,7 +122,10 @@ def survey_levers() -> Steps[dict[LeverRole, GameLever]]:
 
 
 def survey_needles() -> Steps[dict[str, str]]:
-    """Braking fills the cylinder and empties the pipe. A needle counts only if it alone does that."""
+    """Finds which of the game's pressure needles is which: braking fills the cylinder and empties the pipe.
+
+    A needle is taken only if no other behaves as it does.
+    """
     released = (yield "Release the brake, wait for the gauges to settle, then press Enter.").telemetry
     applied = (yield "Apply full service brake, wait for the gauges to settle, then press Enter.").telemetry
     before, after = released.needles_kpa, applied.needles_kpa

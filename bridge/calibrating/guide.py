@@ -21,7 +21,7 @@ _MEANINGS = {b"": True, b"y": True, b"yes": True, b"n": False, b"no": False, b"q
 
 
 class _Answers:
-    """Keys from a terminal, or lines from a pipe, where answers may come before their questions."""
+    """The user's answers: keys from a terminal, or lines from a pipe, which may precede their questions."""
 
     def __init__(self, loop: Loop, flow: Flow) -> None:
         self._loop, self._flow, self._by_key = loop, flow, has_keyboard()
@@ -60,7 +60,7 @@ class _Answers:
 
 
 def _news(watch: PortWatch, link: Link, now_s: float) -> list[str]:
-    """Says once what arrives, if it is not what the device was named as."""
+    """A line for the user, given once, if the port sends something other than the named model's protocol."""
     before = watch.mismatch
     if question := watch.tick(now_s):
         with suppress(OSError):
@@ -69,7 +69,7 @@ def _news(watch: PortWatch, link: Link, now_s: float) -> list[str]:
 
 
 def guide(flow: Flow, node: Node, baud: int) -> None:
-    """Returns once the user has accepted the result. A signal is a KeyboardInterrupt."""
+    """Runs the flow on the device until the user accepts the result. A signal raises KeyboardInterrupt."""
     try:
         link, first_reports, remembered = open_link(node.link, node.path, baud)
     except OSError as error:

@@ -38,14 +38,14 @@ class LeverTask:
         self._printed: PrintedHolds | None = None
 
     def on_one_scale(self, holds: list[list[Sample]]) -> list[list[Sample]]:
-        """Plain numbers have no scale until the lever has been to both ends."""
+        """Puts a `numbers` board's samples on one scale, which is known only once both ends are seen."""
         if self.profile.protocol != "numbers":
             return holds
         self._printed = PrintedHolds(cast(list[list[Printout]], holds), self._fixed_spans)
         return self._printed.holds
 
     def choose_input(self, travels: Mapping[Place, float]) -> Place:
-        """A loose analog pin follows its neighbour, so the lever's usual input is preferred."""
+        """Picks the input that moved, preferring the usual one: a loose pin follows its neighbour."""
         furthest = max(travels.values(), default=0)
         if furthest < MIN_TRAVEL:
             raise UserError(self._why_nothing_moved(travels))
@@ -108,7 +108,7 @@ class LeverTask:
         return remarks
 
     def samples_to_keep(self) -> list[Visit]:
-        """For the plot."""
+        """The visits to store for `calibrate --plot`."""
         return self.visits
 
 

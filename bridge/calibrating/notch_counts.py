@@ -10,7 +10,10 @@ _SWEEP = "Move the handle to full power, and then through every notch as far as 
 
 
 class CountTask:
-    """Sources differ on emergency: it has a word of its own, or the one after the last brake notch's."""
+    """Learns the notch counts from the words that one sweep of the handle sends.
+
+    Published tables differ on emergency: it has its own word, or the one after the last brake notch's.
+    """
 
     def __init__(self, fewest_notches: tuple[int, int]) -> None:
         self._fewest_power, self._fewest_brake = fewest_notches

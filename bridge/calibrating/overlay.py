@@ -41,7 +41,7 @@ def stored_devices(model: str) -> list[str]:
 
 
 def stored_identity(model: str, identity: str) -> str:
-    """A port that is known only by its path may have been calibrated under another name for that path."""
+    """The identity under which a device's file is stored, which may be another path to the same port."""
     stored = stored_devices(model)
     if not identity or identity in stored:
         return identity
@@ -76,8 +76,9 @@ def _completed(lever: Lever, known: Lever | None) -> Lever:
 
 
 def with_calibration(profile: Profile, calibration: Controls) -> Profile:
-    """A lever or a button gives way if the calibration has another use for its input.
+    """The profile with a calibration laid over it.
 
+    A lever or a button is dropped if the calibration has another use for its input.
     Raises ValueError if the two do not fit.
     """
     known = profile.levers()
@@ -94,7 +95,10 @@ def with_calibration(profile: Profile, calibration: Controls) -> Profile:
 
 
 def settings_of(chosen: Controls, calibrations: Iterable[Controls] = ()) -> dict[str, Any]:
-    """What is `chosen`, as in the config file, stands over what was learned, except for the heartbeat."""
+    """Merges the notch counts, `valve` and heartbeat of `chosen` (as in the config file) and of calibrations.
+
+    What was chosen overrides what was learned, except for the heartbeat.
+    """
     heartbeat_ms = chosen.heartbeat_ms
     power_notches = brake_notches = None
     valve = False
@@ -102,7 +106,7 @@ def settings_of(chosen: Controls, calibrations: Iterable[Controls] = ()) -> dict
         power_notches = learned.power_notches or power_notches
         brake_notches = learned.brake_notches or brake_notches
         heartbeat_ms = heartbeat_ms if learned.heartbeat_ms is None else learned.heartbeat_ms
-        valve = learned.valve or (valve and not (learned.brake or learned.handle))  # it goes with its brake
+        valve = learned.valve or (valve and not (learned.brake or learned.handle))  # a newer brake resets it
     return {
         "power_notches": chosen.power_notches or power_notches,
         "brake_notches": chosen.brake_notches or brake_notches,
@@ -131,7 +135,7 @@ def with_files(profile: Profile, paths: Iterable[Path]) -> Profile:
 
 
 def calibrated(profile: Profile, identity: str = "") -> Profile:
-    """The profile as this device is to be read."""
+    """The profile with the shipped curves and this device's stored calibrations applied."""
     profile = with_files(with_shipped_curves(profile), stored_calibration_paths(profile.model, identity))
     brake = profile.brake
     if profile.valve and not (brake and brake.thresholds and "B4" not in brake.gives):

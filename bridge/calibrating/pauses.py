@@ -1,4 +1,4 @@
-"""The visits of a lever in a recording, where no prompt says which position is which."""
+"""Finds a lever's positions in a recording by its pauses, since no prompt says which position is which."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -23,7 +23,8 @@ SIGNIFICANT = 5
 MEDIAN_DIFFERENCE = 0.954
 # A pause this much shorter than the usual one may be a hesitation on the way.
 HESITATION_SHARE = 0.6
-# From release to the end of B3 is at least this share of the next step. To the end of B0 it is far less.
+# The move from release to the end of B3 is at least this share of the next move, and the move from release to
+# the end of B0 is far less. That tells which of the two a sweep's second pause is.
 LEAST_FIRST_STEP = 0.25
 MAX_PAUSES_LISTED = 20
 
@@ -79,7 +80,7 @@ def _pauses(readings: list[float]) -> list[Pause]:
 
 
 def _stretches(means: NDArray[np.float64], error: float, alike: float) -> Iterator[tuple[int, int]]:
-    """Joins the two most alike neighbours, again and again, until all that remain differ.
+    """Groups the blocks into stretches, by joining the two most alike neighbours until all neighbours differ.
 
     Longer stretches have more exact means, so places are told apart that single blocks would confuse.
     """
@@ -103,7 +104,7 @@ def _without_hesitations(sweep: list[Pause], wanted: int) -> list[Pause]:
 
 
 def _begins_with_two_in_one(sweep: list[Pause]) -> bool:
-    """Release and the end of B0 may read alike. They then make one long pause."""
+    """Whether release and the end of B0 read alike, and so made one long first pause."""
     if len(sweep) != len(LANDMARKS) - 1:
         return False
     first, second = np.abs(np.diff([centre(pause) for pause in sweep[:3]]))

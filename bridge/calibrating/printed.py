@@ -1,4 +1,4 @@
-"""What calibration must learn of a board that prints plain numbers: their spans, and its pace."""
+"""Learns the range of each number that a `numbers` board prints, and how often the board prints it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
@@ -17,14 +17,14 @@ MISSED_LINES, LEAST_HEARTBEAT_MS = 3, 250
 
 
 def span_for(numbers: Iterable[float]) -> Span:
-    """The smallest power of four that holds them, which makes the range of any usual converter."""
+    """The range that holds the numbers. It ends at a power of four, as any usual converter's does."""
     low, high = min(found := [0, *numbers]), max(found)
     size = 4.0 ** max(ceil(log(max(high, -low) + 0.5, 4)), 1)
     return -size if low < 0 else 0, size
 
 
 class Printout(dict[Place, float]):
-    """A sample. Its readings are on provisional spans, so it keeps each number and when it came."""
+    """A `numbers` board's sample. Its scale is provisional, so it also keeps each raw number and its time."""
 
     def __init__(self) -> None:
         self.numbers: dict[Place, float] = {}
@@ -32,7 +32,10 @@ class Printout(dict[Place, float]):
         self._spans: dict[Place, Span] = {}
 
     def then(self, numbers: Mapping[Place, float], known: Mapping[Place, Span], now_s: float) -> Printout:
-        """With one more line. The places longest unheard make room, as debugging text has ever new ones."""
+        """A copy of this sample with one more printed line taken in.
+
+        Beyond MAX_PLACES, the places longest unheard are dropped, since debugging text keeps adding new ones.
+        """
         new = Printout()
         places = [*(at for at in self if at not in numbers), *numbers][-MAX_PLACES:]
         for at in places:
@@ -62,7 +65,7 @@ class PrintedHolds:
                     sample[at] = as_reading(printout.numbers.get(at, column[0]), span)
 
     def heartbeat_ms(self, at: Place) -> int:
-        """0 for a board that prints only on a change."""
+        """How long a silence means that the board is lost. 0 for a board that prints only on a change."""
         waits = (groupby(each.came_s.get(at) for each in hold) for hold in self._holds)
         gap_s = TICK_S * max(
             len(list(ticks)) for hold in waits for came_s, ticks in hold if came_s is not None

@@ -18,7 +18,8 @@ class Prompt(NamedTuple):
     seconds: float = 2.0  # long enough to place a noisy lever to a tenth of its noise
 
 
-# In the order of the lever's travel. Each of the four in the middle is the last place of its level.
+# The places that fix a brake's four thresholds, in the order of its travel. Each of the four in the middle is
+# the last place that gives its level.
 LANDMARKS = (
     Prompt("release", "Move the brake to full release, against its stop.", "B0"),
     Prompt("end of B0", "Hold it at the last place that should give no brake.", "B0", resting=False),
@@ -29,7 +30,8 @@ LANDMARKS = (
     Prompt("full service", "Hold it at full service (B6), a little short of emergency.", "B6", resting=False),
     Prompt("emergency", "Move it to emergency, against the other stop.", "EB"),
 )
-# It shows a potentiometer's taper, and its noise too: at a stop the converter may clip, which hides half.
+# A reading half way shows a potentiometer's taper, and also its full noise: at a stop the converter may clip,
+# which hides half of the noise.
 HALF_WAY = Prompt("half way", "Move it half way between the two ends, by eye, and let go.")
 
 _IN_WORDS = {
@@ -87,7 +89,7 @@ def usual_positions(role: Role, profile: Profile) -> str:
 
 
 def detents(role: Role, positions: str) -> tuple[Prompt, ...]:
-    """From a list such as `N,P1-P4`, in the order of the lever's travel."""
+    """The prompts for a list of positions such as `N,P1-P4`, in the order of the lever's travel."""
     names: list[str] = []
     try:
         if any(int(number) > MAX_NOTCHES for number in re.findall(r"[0-9]{1,9}", positions)):

@@ -44,7 +44,7 @@ def refittable_role(profile: Profile, named: Role | None) -> Role:
 
 
 def _moved(lever: Lever, moved: Callable[[float], float], travel: tuple[float, float]) -> Lever:
-    """Raises ValueError if the result is no valid lever."""
+    """The lever with every calibrated reading put through `moved`. Raises ValueError if it is invalid."""
 
     def on_curve(reading: float) -> float:
         if not lever.reversed:
@@ -81,7 +81,7 @@ class RefitTask(LeverTask):
         self._fixed_spans = spans_of(profile)
 
     def _mapping(self) -> Callable[[float], float]:
-        """From an old reading to the new one."""
+        """A function from a reading before the drift to the reading at the same place now."""
         if self.at != self._lever.at:
             raise UserError(f"That was not the {lever_name(self.role)}. Name the lever with --lever.")
         ends = [(was, visit.centre) for was, visit in zip(self._was, self.visits, strict=True)]
@@ -114,7 +114,7 @@ class RefitTask(LeverTask):
         return [f"Its ends have moved by {first:+.1f} and {last:+.1f}."]
 
     def samples_to_keep(self) -> list[Visit]:
-        """Those of the full calibration, moved along with its curve."""
+        """The full calibration's visits, moved along with its curve."""
         moved = self._mapping()
         return [
             replace(each, readings=list(map(moved, each.readings))) for each in self._earlier

@@ -12,9 +12,10 @@ Sample = dict[Place, float]
 
 
 class Sampler:
-    """Many devices report only changes. Taking `latest` once a tick weighs each reading by its time.
+    """Keeps a device's `latest` inputs. Many report only changes, so sample each tick to weigh them by time.
 
-    For a controller that sends words, `latest` has every handle position so far, numbered by its latest turn.
+    For a controller that sends words, `latest` has every handle position reported so far, each with a number
+    that is higher the more recently it came.
     """
 
     def __init__(self, profile: Profile) -> None:
@@ -48,7 +49,7 @@ class Sampler:
 
 
 def readings_at(place: Place, samples: list[Sample]) -> list[float]:
-    """A key that is not held, like any input that is missing, reads zero."""
+    """One input's reading in each sample. A missing input, such as a key that is not held, reads zero."""
     return [float(sample.get(place, 0)) for sample in samples]
 
 

@@ -20,7 +20,7 @@ _ACTIVITY = {Stage.MEASURING: "measuring: keep still", Stage.TRYING: "new calibr
 
 
 class CalibrationView:
-    """Below the lines that the flow says, a terminal shows a live bar. A pipe gets the try-out's changes."""
+    """Prints the flow's lines, with a live bar on a terminal. A pipe gets the try-out's notch changes."""
 
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
@@ -68,7 +68,7 @@ class CalibrationView:
         return printable(" ".join([power_label(power), brake_label(brake, decoder.notches), *buttons]))
 
     def _watched(self, task: LeverTask) -> Place | None:
-        """Until the lever's input is known, the one that has moved furthest."""
+        """The input to show on the bar: the lever's or, until that is known, the one that moved furthest."""
         latest = self._flow.sampler.latest
         moves = {at: abs(latest[at] - self._first.get(at, 0)) for at in analog_places(task.profile, [latest])}
         moving = max(moves, key=moves.__getitem__, default=None)
@@ -96,7 +96,7 @@ class CalibrationView:
         return Group(*rows, status.append(*activity))
 
     def _strip(self, role: Role, curve: Bands, width: int) -> Text:
-        """Each band under its own stretch of the bar."""
+        """A row that names each notch under its own stretch of the bar."""
         ends = [0, *(min(max(round(edge / FULL_SCALE * width), 0), width) for edge in curve.edges), width]
         strip, current = Text(), self._notch(role)
         for band, notch in enumerate(curve.positions):

@@ -40,7 +40,7 @@ def _toml(table: Table) -> bytes:
 
 
 class Store:
-    """Without an identity, it is the file for every device of the model."""
+    """One device's calibration file or, without an identity, the file for every device of the model."""
 
     def __init__(self, profile: Profile, identity: str) -> None:
         self.shipped = with_shipped_curves(profile)
@@ -67,7 +67,7 @@ class Store:
         return bool(settings_of(Controls(), self._stored())["valve"])
 
     def preview(self, change: Controls) -> tuple[Profile, list[str]]:
-        """The profile with the change made, and that in words. Refuses to displace a known lever."""
+        """The profile with the change made, and lines that describe it. Refuses to displace a known lever."""
         before = self.current()
         try:
             after = with_calibration(before, change)
@@ -136,7 +136,7 @@ class Store:
         return self.path.parent / "samples" / f"{self.path.stem}.{role}.toml"
 
     def save_visits(self, role: Role, visits: list[Visit]) -> None:
-        """Only the plot needs them."""
+        """Stores a lever's samples, which only `calibrate --plot` needs."""
         write_atomically(self._samples_path(role), _toml(_Samples(visits)))
 
     def visits(self, role: Role) -> list[Visit]:

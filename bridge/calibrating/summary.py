@@ -16,7 +16,7 @@ def analog_levers(profile: Profile) -> dict[Role, Lever]:
 
 
 def takes_analog_levers(profile: Profile) -> bool:
-    """A board that prints plain numbers has none until they are calibrated."""
+    """Whether a profile has analog levers, or can have: a `numbers` board has none until it is calibrated."""
     return profile.protocol == "numbers" or bool(analog_levers(profile))
 
 
@@ -58,7 +58,7 @@ def describe_lever(profile: Profile, role: Role) -> list[str]:
 
 
 def describe_counts(learned: Controls, profile: Profile) -> list[str]:
-    """`profile` has the counts in force."""
+    """Describes the learned notch counts, and warns if `profile` has other counts in force."""
     found, in_force = (f"P{each.power_notches}/B{each.brake_notches}" for each in (learned, profile))
     lines = [f"Notches: {found}, and emergency"]
     if found != in_force:

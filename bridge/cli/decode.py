@@ -35,7 +35,7 @@ def _snapshot_token(word: str, profile: Profile) -> str:
 
 
 def _report(line: str, profile: Profile) -> bytes:
-    """Raises ValueError with the remedy."""
+    """The raw report that a line of input stands for. Raises ValueError with the remedy."""
     if profile.link in ("serial", "terminal"):
         return line.encode()
     if profile.link == "evdev":
@@ -68,7 +68,7 @@ def _state(decoder: Decoder) -> dict[str, object]:
 def main(arguments: Namespace) -> None:
     profile = calibrated(load_catalogue(settings(arguments)).get(arguments.model))
     decoder = make_decoder(profile)
-    # Long enough to settle or to average, and too short for a gamepad's held button to repeat.
+    # The wait after each report: long enough to settle or average, too short for a held button to repeat.
     is_averaged = any(lever.noise for lever in profile.levers().values())
     settling_s = max(0.9 if is_averaged else 0.2, profile.settle_ms / 999)
     for number in count(1):
@@ -77,7 +77,7 @@ def main(arguments: Namespace) -> None:
         if len(raw) > MAX_LINE_BYTES:
             raise UserError(f"Line {number} is over {MAX_LINE_BYTES} bytes. Give one report a line.")
         line = raw.decode("utf-8-sig", "replace").strip()
-        if not line and profile.link != "evdev":  # there, it is a report of nothing pressed
+        if not line and profile.link != "evdev":  # for evdev, an empty line means nothing is pressed
             continue
         try:
             report = _report(line, profile)

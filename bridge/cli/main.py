@@ -42,7 +42,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 
 def _fill_closed_streams() -> None:
-    """Otherwise a serial port could be opened as descriptor 2, and be sent the log."""
+    """Opens /dev/null for closed standard streams, or a serial port could become stderr and get the log."""
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115

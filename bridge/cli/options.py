@@ -35,7 +35,7 @@ def _train_setting(text: str) -> tuple[str, Any]:
         raise ArgumentTypeError(f"{quoted(text)} will not do. Write KEY=VALUE, as in passengers=1500")
     try:
         return key.strip(), parse_toml(f"value = {value}")["value"]
-    except ValueError:  # text needs no quotes, and the train's own check refuses whatever else this is
+    except ValueError:  # take it as unquoted text; the train's own check refuses it if it is wrong
         return key.strip(), value
 
 
@@ -101,13 +101,16 @@ def _keeps_train(config: Config, given: dict[str, Any]) -> bool:
 
 
 def settings(arguments: Namespace) -> Config:
-    """Also notes in `arguments.set_in` which settings came from the file, so that an error can name it."""
+    """The config file, overridden by the options.
+
+    Also notes in `arguments.set_in` which settings came from the file, so that an error can name the file.
+    """
     config, usual = load_config(arguments.config), Config()
     keys = Config.__struct_fields__
     given = {key: value for key in keys if (value := getattr(arguments, key, None)) is not None}
     from_file = [key for key in keys if key not in given and getattr(config, key) != getattr(usual, key)]
     arguments.set_in = dict.fromkeys(from_file, config_path(arguments.config))
-    # The file's station, and what it sets on its train, may mean nothing on another route or train.
+    # The config file's `station` and `set` may mean nothing on another route or train, so are then dropped.
     if given.get("route", config.route) != config.route:
         config = replace(config, station=None)
     changes = dict(config.set) if config.set and _keeps_train(config, given) else {}

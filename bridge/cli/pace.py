@@ -57,7 +57,7 @@ def _from_figures(arguments: Namespace) -> None:
 
 
 def _settings_with_the_station(arguments: Namespace) -> Config:
-    """Unless a route is named, any built-in one that has the station will do, as if it had been named."""
+    """The settings, on a route that has the origin. Without --route, every built-in route is tried too."""
     config = settings(arguments)
     others = [] if arguments.route else [path.stem for path in sorted(BUILT_IN_ROUTES.glob("*.toml"))]
     for name in (config.route, *others):

@@ -66,7 +66,7 @@ def _summary(engine: Engine) -> dict[str, object]:
 
 
 def _json_text(summary: dict[str, object]) -> str:
-    """A game's text may hold anything, so beside it all is escaped to ASCII."""
+    """The summary as JSON. One that may hold a game's text, which can be anything, is escaped to ASCII."""
     return dumps(summary) if "notices" in summary or "runs" in summary else json.encode(summary).decode()
 
 
@@ -75,12 +75,12 @@ def _numbers(*values: float | None) -> str:
 
 
 class Report:
-    """A recording may hold many runs. The first decides the CSV's columns, and time runs on."""
+    """Prints one or more runs. The first run decides the CSV's columns, and time continues across runs."""
 
     def __init__(
         self, cab: Cab, route: Callable[[], Route | None], arguments: Namespace, units: Units
     ) -> None:
-        """`route` gives that of the run in progress."""
+        """`route` returns the route of the run in progress."""
         self._cab, self._route, self._arguments, self._units = cab, route, arguments, units
         self._has_game_columns = not isinstance(cab.source, Engine)
         self._summaries: list[dict[str, object]] = []
@@ -128,7 +128,7 @@ class Report:
                 self._curve = RunCurve(source, route, self._units)
 
     def _end_run(self, time_s: float) -> None:
-        """The plot is of the last run in which the train moved."""
+        """Stores the run's summary, and keeps its curve for the plot unless the train never moved."""
         source = self._source
         if not isinstance(source, Engine):
             self._summaries.append({"time_s": time_s - self._began_s, "notices": self._notices})

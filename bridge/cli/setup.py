@@ -42,7 +42,7 @@ def _failure(command: list[str]) -> str:
 
 
 def _sudo_line(arguments: Namespace) -> str:
-    """sudo has its own search path, and forgets where the config folder is."""
+    """The command to rerun as root. It gives full paths, since sudo resets PATH and the config folder."""
     moved = [f"XDG_CONFIG_HOME={config_folder().parent}"] if "XDG_CONFIG_HOME" in os.environ else []
     options = [f"--{flag}" for flag in ("service", "emulate") if getattr(arguments, flag)]
     for option in "gadget", "user":

@@ -1,1 +1,1 @@
-"""Bytes or events to Handles."""
+"""Decodes a controller's bytes or events into `Handles`."""

@@ -1,4 +1,4 @@
-"""Decides from many noisy readings what one alone cannot.
+"""Averages a noisy lever's readings, to find its notch where a single reading cannot tell.
 
 A reading weighs as much as the time for which it stood. So the rate of reports does not matter, and a
 device that reports only changes needs no further report to be believed.
@@ -9,13 +9,14 @@ from math import inf
 
 from bridge.controllers.edges import LONGEST_WINDOW_S, Edge, EmergencyLine
 
-# A spike may land near an edge. So no reading counts as more than one standard deviation beyond a resting
-# place, or, where those are close together, this many beyond the edge.
+# Readings are clipped before averaging, since a spike may land near an edge. The limit is one standard
+# deviation beyond a resting place or, where those are close together, this many deviations beyond the edge.
 LEAST_CLIP = 3
-# An average takes in readings this many deviations beyond where single readings begin to decide.
-# Otherwise a lever that rests just there would be left half to each, and seen late by both.
+# An average also takes in readings this many deviations beyond the point where single readings take over.
+# Otherwise a lever resting at that point would give each method half its readings, and be seen late by both.
 OVERLAP = 2
-# At 50 reports a second, this is two of the three reports before the latest.
+# Emergency is confirmed once readings have been past its line for EMERGENCY_S of the last EMERGENCY_WINDOW_S.
+# At 50 reports a second, that is two of the three reports before the latest.
 EMERGENCY_WINDOW_S, EMERGENCY_S = 0.065, 0.035
 
 
@@ -30,7 +31,7 @@ class _Window:
     def add(self, start_s: float, end_s: float, height: float) -> None:
         self._steps.append((start_s, end_s, height))
         self._area += (end_s - start_s) * height
-        self.area(end_s)  # which lets the oldest steps go
+        self.area(end_s)  # called to drop the steps that have left the window
 
     def area(self, now_s: float) -> float:
         steps, opens_s = self._steps, now_s - self._length_s
@@ -45,8 +46,8 @@ class _Window:
 class _CrowdedEdge:
     """A moving average of how far the lever has come toward this edge, from its resting place on one side.
 
-    Readings far from the edge are left out, and count as no progress. They are spikes, or were taken before
-    a fast move, or else single readings will carry the lever across without this. So no average overshoots.
+    Readings far from the edge count as no progress, so no average overshoots. Such readings are spikes, or
+    date from before a fast move, or are far enough past the edge to change the notch by themselves.
     """
 
     def __init__(self, edge: Edge) -> None:
@@ -67,7 +68,7 @@ class _CrowdedEdge:
 
 
 class Averager:
-    """Every crowded edge averages all the time, so a move over several takes no longer than over one."""
+    """Averages at all crowded edges (see edges.py) at once, so crossing several takes no longer than one."""
 
     def __init__(self, edges: list[Edge]) -> None:
         self._edges = {index: _CrowdedEdge(edge) for index, edge in enumerate(edges) if edge.window_s}
@@ -99,7 +100,10 @@ class Averager:
 
 
 class EmergencyWatch:
-    """Emergency cannot wait for an average, nor start afresh after a spike. So most reports are enough."""
+    """Confirms emergency when most of the latest reports show it.
+
+    Emergency cannot wait for an average, and one spike must not restart its count.
+    """
 
     def __init__(self, line: EmergencyLine) -> None:
         self._at, self._direction, self.band, _ = line
@@ -107,7 +111,11 @@ class EmergencyWatch:
         self._beyond_since_s: float | None = None
 
     def confirms(self, held: int | None, reading: float | None, now_s: float) -> bool:
-        """Time spent in emergency is not counted, or a spike could bring back a lever that had just left."""
+        """Whether this reading confirms a move into emergency.
+
+        Time already spent in emergency is not counted, or a spike could bring back a lever that had just
+        left.
+        """
         if self._beyond_since_s is not None:
             self._beyond.add(self._beyond_since_s, now_s, 1)
         if reading is None or held == self.band or (reading - self._at) * self._direction <= 0:

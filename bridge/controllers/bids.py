@@ -8,7 +8,7 @@ from bridge.controllers.profile import Profile
 from bridge.handles import Handles, Notches, combined
 from bridge.wire import LineSplitter
 
-# In the protocol's order. Higher numbers are allowed, and mean nothing.
+# The buttons, in the order of their BIDS numbers. Higher numbers are allowed, and mean nothing.
 BUTTONS = (
     "HORN1",
     "HORN2",
@@ -29,13 +29,13 @@ class BidsDecoder(Decoder):
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
         self._lines = LineSplitter()
-        self.has_power_lever = False  # until it moves one: a board may be a brake valve alone
+        self.has_power_lever = False  # until the board reports one: it may be a brake valve alone
 
     def split(self, data: bytes) -> Iterable[bytes]:
         return self._lines.split(data)
 
     def _button(self, request: Request) -> str:
-        """BIDS counts from 0. GIPI leaves the numbers to each builder."""
+        """A request's button. BIDS counts from 0; a GIPI board's builder chooses its `first_button`."""
         index = request.number - (self._profile.first_button if request.line.startswith("TO") else 0)
         return BUTTONS[index] if 0 <= index < len(BUTTONS) else ""
 

@@ -27,7 +27,7 @@ Verb = Literal[
 
 
 class Error(IntEnum):
-    """The reference implementation's numbers."""
+    """BIDS's error numbers, as in its reference implementation, BIDS_Server."""
 
     OUT_OF_RANGE = 2
     BAD_TYPE = 3
@@ -40,7 +40,7 @@ class Error(IntEnum):
 
 class Request(NamedTuple):
     verb: Verb
-    number: int  # of a refused request, the error
+    number: int  # for a refused request, the error's number
     group: str = ""  # an item's type letter
     line: str = ""  # to be echoed
 
@@ -73,7 +73,7 @@ def _with_number(verb: Verb, text: str, line: str, group: str = "") -> Request:
 
 @lru_cache(maxsize=256)  # a board repeats a few lines, and the decoder and the display each read them
 def parse_request(raw: bytes) -> Request | None:
-    """None for a line that gets no reply: a sketch's debug text, or data, which has an X in it."""
+    """Parses a board's line. None if it needs no reply: debug text, or data, which contains an X."""
     if not raw.startswith((b"TR", b"TO")) or b"X" in raw or len(raw) > MAX_REQUEST_BYTES:
         return None
     line = raw.decode("ascii", "replace")

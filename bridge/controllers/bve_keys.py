@@ -1,8 +1,8 @@
 """Real levers on a board that types one of BVE Trainsim's keys for each notch that they move.
 
-Their positions can only be counted. The board mends a wrong count of its brake or reverser: it reads them
-back from its SerialOutput line, and types until they agree. Power is not read back, so where that count
-is unsure it errs toward off.
+The levers' positions can only be counted from the keys. The board corrects a wrong count of its brake or
+reverser: it reads the counts in our SerialOutput line, and types until they match its levers. Power is not
+read back, so an unsure power count errs toward off.
 """
 
 from collections.abc import Iterable
@@ -19,9 +19,10 @@ CATCHING_UP_S = 1.0
 
 
 class BveKeysDecoder(Decoder):
-    """After a reset, the board takes its brake for released until that moves.
+    """Counts the board's keys into lever positions.
 
-    So the brake that it types while catching up is not believed, unless it is emergency.
+    After a reset, the board assumes that its brake is released until that lever moves. So the brake that it
+    types while catching up is not believed, unless it is emergency.
     """
 
     has_brake_lever = True
@@ -75,14 +76,14 @@ class BveKeysDecoder(Decoder):
 
 
 class BveEventDecoder(BveKeysDecoder):
-    """From the board's own evdev node."""
+    """Reads the board's keys from its own evdev node."""
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
         self._parse, self._buttons = parser(profile), Buttons(profile)
 
     def read(self, report: Report, now_s: float) -> bool:
-        if report == KEYS_LOST:  # they may have taken power off
+        if report == KEYS_LOST:  # the lost keys may have taken power off
             self._power = 0
             self._report(now_s)
             return True
@@ -97,7 +98,7 @@ class BveEventDecoder(BveKeysDecoder):
 
 
 class BveTerminalDecoder(BveKeysDecoder):
-    """From a terminal. The board holds no lever's key down, so each one counts, however quick."""
+    """Reads the board's keys from a terminal. It never holds a lever's key, so quick repeats all count."""
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)

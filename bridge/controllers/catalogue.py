@@ -23,7 +23,7 @@ _MERGED = ("buttons", "functions")
 
 
 class Catalogue:
-    """A profile that cannot be read disables only itself: its message is in `problems`."""
+    """Every profile, by model. An unreadable one disables only itself, and its error is in `problems`."""
 
     def __init__(self, preferences: Mapping[str, Preferences] = {}, with_users: bool = True) -> None:
         self.profiles: dict[str, Profile] = {}
@@ -79,7 +79,7 @@ def _button_names(profile: Profile) -> list[str]:
 
 
 def _checked(profile: Profile, source: object) -> Profile:
-    """Refuses what would load, and then do nothing or the wrong thing."""
+    """Raises UserError for a profile that parses, but would do nothing or the wrong thing."""
     buttons = _button_names(profile)
     try:
         if profile.first_button and profile.protocol != "bids":

@@ -1,4 +1,4 @@
-"""A calibration curve, worked out into bands."""
+"""Divides a lever's readings into bands, one for each position, by its calibration curve."""
 
 from itertools import groupby, pairwise
 from math import inf, log, nextafter
@@ -9,7 +9,7 @@ from bridge.controllers.profile import Lever
 from bridge.handles import Notches, rescale_brake, rescale_power
 
 FULL_SCALE = 255
-# Large enough that every name of a position has a number of its own.
+# Notch counts so large that no two position names get the same number.
 EVERY_NOTCH = Notches(power=100, brake=100, dynamic=100)
 # The levels between each of a brake's four thresholds and the next.
 LEVELS_BETWEEN_THRESHOLDS = (("B1", "B2", "B3"), ("B4",), ("B5", "B6"))
@@ -23,7 +23,7 @@ _ESSENTIAL: dict[Role, tuple[str, ...]] = {
 
 
 class Bands(NamedTuple):
-    """In order of rising reading. A reading above `edges[i]` is past band i."""
+    """A lever's bands, in order of rising reading. A reading above `edges[i]` is past band i."""
 
     positions: list[int]
     edges: list[float]
@@ -51,7 +51,7 @@ def bands(role: Role, lever: Lever, notches: Notches) -> Bands:
 
 
 def _from_thresholds(thresholds: tuple[float, ...], gives: dict[str, str]) -> tuple[list[int], list[float]]:
-    """The levels that remain between two thresholds share that stretch equally."""
+    """A brake's positions and edges. The levels left between two thresholds share that stretch equally."""
     names, edges = ["B0"], []
     for (low, high), levels in zip(pairwise(thresholds), LEVELS_BETWEEN_THRESHOLDS, strict=True):
         remaining = dict.fromkeys(gives.get(level, level) for level in levels)
@@ -66,7 +66,7 @@ def _from_thresholds(thresholds: tuple[float, ...], gives: dict[str, str]) -> tu
 
 
 def _mirrored(edge: float) -> float:
-    """A reading exactly on an edge stays in the same band."""
+    """An edge as it lies on a reversed lever, adjusted so that a reading exactly on it keeps its band."""
     mirror = FULL_SCALE - edge
     return nextafter(mirror, -inf) if FULL_SCALE - mirror <= edge else mirror
 
@@ -82,7 +82,7 @@ def _all_positions(role: Role, notches: Notches) -> list[int]:
 
 
 def _from_marks(role: Role, lever: Lever, notches: Notches) -> Bands:
-    """An edge lies half way between two notches, unless both give the same position."""
+    """A marked lever's bands. An edge lies half way between two notches, unless both give one position."""
     counts = notches.power, notches.brake, notches.dynamic
     marked = Notches(
         *(
@@ -112,7 +112,7 @@ def _from_marks(role: Role, lever: Lever, notches: Notches) -> Bands:
 
 
 def _clamped(role: Role, notch: int, marked: Notches, notches: Notches) -> int:
-    """The config file may give a lever fewer notches than it has marks."""
+    """Rescales a marked notch, since the config file may give a lever fewer notches than it has marks."""
     if role == "brake":
         return rescale_brake(notch, marked, notches)
     if role == "handle" and notch < 0:
@@ -121,7 +121,7 @@ def _clamped(role: Role, notch: int, marked: Notches, notches: Notches) -> int:
 
 
 def _every_notch(marks: dict[int, float], lever: Lever) -> dict[int, float]:
-    """Notches that have no mark are spaced evenly along the lever's swing, between their neighbours."""
+    """The reading of every notch. Unmarked ones are spaced evenly along the swing between two marks."""
     places, taper = dict(marks), _Taper(lever)
     for first, last in pairwise(sorted(marks)):
         start, end = taper.swing(marks[first]), taper.swing(marks[last])
@@ -132,7 +132,7 @@ def _every_notch(marks: dict[int, float], lever: Lever) -> dict[int, float]:
 
 
 class _Taper:
-    """Between a reading and a measure of the swing. An audio taper is taken to be exponential."""
+    """Converts between a reading and the lever's swing. An audio taper is taken to be exponential."""
 
     def __init__(self, lever: Lever) -> None:
         self._travel = low, high = lever.travel or (0, FULL_SCALE)
@@ -160,7 +160,7 @@ def emergency_position(role: Role, notches: Notches) -> int | None:
 
 
 def own_notches(lever: Lever, otherwise: int) -> Notches:
-    """The counts that a lever's marks fix. Where they fix none: `otherwise`, or the most that it can have."""
+    """A lever's notch counts: from its marks, or else from its `most_notches`, or else `otherwise`."""
     return Notches(
         *(highest(letter, lever.marks) or lever.most_notches.get(letter, otherwise) for letter in LETTERS)
     )
@@ -173,7 +173,7 @@ def check_essential(role: Role, names: list[str]) -> None:
 
 
 def _is_in_order(role: Role, positions: list[int]) -> bool:
-    return role == "reverser" or sorted(positions) in (positions, positions[::-1])  # a KATO's runs R, F, N
+    return role == "reverser" or sorted(positions) in (positions, positions[::-1])  # a KATO reverser: R, F, N
 
 
 def check_curve(role: Role, lever: Lever) -> None:

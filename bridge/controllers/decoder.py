@@ -11,7 +11,7 @@ class Decoder:
     """The state of one controller, from the moment it connects."""
 
     has_power_lever = True
-    has_brake_lever = False  # for certain, so the train waits for it even before its first report
+    has_brake_lever = False  # true if it surely has one: the train then waits for its first report
     has_analog_brake = False
     tells_whole_state = False  # each report has every button, so one down in the first is no new press
     speaks_only_when_moved = False  # so even its first word about a handle is a person's move
@@ -33,7 +33,7 @@ class Decoder:
         self.handles = rescale_handles(self.handles, before, self.notches)
 
     def position(self, lever: str) -> int | None:
-        """Of `power`, `brake` or `reverser`; or the power side of a combined `handle`."""
+        """The position of `power`, `brake` or `reverser`. For a combined `handle`, that of its power side."""
         power, brake, reverser, _ = self.handles
         return brake if lever == "brake" else reverser if lever == "reverser" else power
 

@@ -12,11 +12,12 @@ from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Lever
 from bridge.handles import USUAL_NOTCHES
 
-# A rest is two stretches of this length that read alike.
+# The lever counts as resting when two stretches of this length in a row read alike.
 STRETCH_S = 0.5
 # A rest is off its mark beyond this share of the way to the next mark.
 OFF_SHARE = 0.25
-# It is never off by less than the noise, than this share of the travel, or than this many counts.
+# To count as off its mark, a rest must also miss it by more than the noise, this share of the travel, and
+# this many counts.
 MIN_OFF_SHARE_OF_TRAVEL, MIN_OFF = 0.01, 1.5
 # A hand may hold a lever between two detents, but not beyond a stop. So fewer rests beyond one are enough.
 RESTS_REMEMBERED, BEYOND_ENOUGH = 20, 2
@@ -30,7 +31,7 @@ class _Rest(Enum):
 
 
 class DriftWatch:
-    """A lever with detents may rest at its marks. A smooth one may rest anywhere between its stops."""
+    """Checks that a lever rests at its marks if it has detents, and between its stops if it is smooth."""
 
     def __init__(self, role: Role, lever: Lever) -> None:
         assert lever.travel
@@ -48,7 +49,7 @@ class DriftWatch:
         self._drifted = False
 
     def has_drifted(self, reading: float, now_s: float) -> bool:
-        """Takes the latest reading, once a tick."""
+        """Takes the latest reading, once a tick, and says whether the lever keeps resting off its marks."""
         self._readings.append(reading)
         if now_s >= self._stretch_ends_s:
             place = sorted(self._readings)[len(self._readings) // 2]

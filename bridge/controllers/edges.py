@@ -19,12 +19,13 @@ MAX_HYSTERESIS_SHARE = 0.75
 QUIET = 3
 # No hysteresis guards the way into emergency, so there it takes this many deviations of room.
 QUIET_EMERGENCY_ROOM = 5
-# Where three reports of four decide on emergency, this much is enough. They must come at least so often.
+# Where three reports out of four decide on emergency, this many deviations of room are enough. That method
+# needs a report at least every MAJORITY_MS.
 MAJORITY_ROOM, MAJORITY_MS = 2.8, 30
 
-# Every move counts within this time.
+# The longest average, and so the longest that a move takes to count.
 LONGEST_WINDOW_S = 0.4
-# In an average of fewer, one bad report could carry the lever across.
+# The fewest readings in an average. With fewer, one bad report could carry the lever across the edge.
 FEWEST_READINGS = 3
 # With this many deviations of hysteresis, a lever may rest on the very edge without flicker.
 STEADY = 3.5
@@ -50,7 +51,7 @@ class Edge(NamedTuple):
 
 
 class EmergencyLine(NamedTuple):
-    """Readings beyond it are counted toward emergency."""
+    """The reading beyond which a lever's reports count toward emergency."""
 
     at: float
     direction: int  # 1 if emergency is above it, or -1
@@ -59,7 +60,7 @@ class EmergencyLine(NamedTuple):
 
 
 def noise_at(lever: Lever, reading: float) -> float:
-    """Interpolated between the places where it was measured."""
+    """The noise's standard deviation at a reading, interpolated between the places where it was measured."""
     low, at_low = max((point for point in lever.noise if point[0] <= reading), default=min(lever.noise))
     high, at_high = min((point for point in lever.noise if point[0] >= reading), default=max(lever.noise))
     return at_low if low == high else at_low + (at_high - at_low) * (reading - low) / (high - low)
@@ -107,7 +108,7 @@ def _most_hysteresis(lever: Lever, room: float, noise: float) -> float:
 
 
 def emergency_line(role: Role, lever: Lever, notches: Notches) -> EmergencyLine | None:
-    """It is the edge of emergency, unless noise at full service would reach that."""
+    """Where emergency begins: at its band's edge, or further on if noise at full service reaches that."""
     positions, emergency = bands(role, lever, notches).positions, emergency_position(role, notches)
     if emergency not in positions:
         return None

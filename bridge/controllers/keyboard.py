@@ -32,7 +32,7 @@ def key_name(key: bytes) -> str:
 
 
 class KeySplitter:
-    """Over SSH or a serial console, an arrow key's bytes may come in two reads."""
+    """Splits a terminal's bytes into keys. Over SSH or a serial console, an arrow may take two reads."""
 
     def __init__(self) -> None:
         self._unfinished, self._complete_s = b"", 0.0

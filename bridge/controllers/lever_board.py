@@ -1,4 +1,4 @@
-"""A home-made board of levers. Besides potentiometers it may have cam switches, and switches by function."""
+"""A home-made board of levers: potentiometers, cam switches, and switches that name their function."""
 
 from typing import NamedTuple, get_args
 
@@ -9,13 +9,14 @@ from bridge.controllers.profile import Function, Profile, Step
 from bridge.controllers.reports import ReportDecoder
 from bridge.handles import Notches
 
-# A step would move a handle that a real lever holds. Emergency is also a stop button.
+# The functions that a board's switch can have. Steps are left out, since they would move a handle that a real
+# lever holds. Emergency stays, as a stop button.
 SWITCH_FUNCTIONS: tuple[Function, ...] = tuple(
     function
     for function in get_args(Function)
     if function == "emergency" or function not in (*get_args(Step), "none")
 )
-# The name under which each appears as a button, to `monitor` and to the config.
+# The button name under which each such switch appears in `monitor` and in the config file.
 SWITCH_BUTTONS: dict[str, Function] = {f"{each.upper()}_SWITCH": each for each in SWITCH_FUNCTIONS}
 
 _LEVERS = ("power", "brake", "reverser")
@@ -39,7 +40,7 @@ class _Extras(NamedTuple):
 
 
 def _extras(fields: list[str]) -> _Extras | None:
-    """None if a notch is beyond its count."""
+    """Parses what `$M` adds to `$L`. None if a notch is beyond its count, or a count is too large."""
     counts = Notches(*map(int, fields[4:7]))
     texts = {lever: text for lever, text in zip(_LEVERS, fields, strict=False) if text[:1] in ("=", "?", "!")}
     cams = {lever: int(text[1:]) if text[0] == "=" else None for lever, text in texts.items()}
@@ -57,7 +58,7 @@ def _extras(fields: list[str]) -> _Extras | None:
 
 
 class LeverBoardDecoder(ReportDecoder):
-    """The board has already settled a cam switch's notch, so it counts at once."""
+    """Decodes `$L` and `$M`. The board has already debounced a cam switch's notch, so that counts at once."""
 
     _extras: _Extras | None = None
 

@@ -18,7 +18,7 @@ class Node(NamedTuple):
     device: str = ""  # the same for all nodes of one physical device
     is_joystick: bool = False
     is_keyboard: bool = False
-    driver: str = ""  # the kernel's, of an evdev node
+    driver: str = ""  # the kernel driver behind an evdev node
 
     @property
     def identity(self) -> str:
@@ -37,7 +37,7 @@ def _fits(wanted: UsbId, node: Node) -> bool:
 
 
 def best_profile(node: Node, profiles: Iterable[Profile]) -> Profile | None:
-    """The profile that may claim a node unasked. The closest match wins, and then the last defined."""
+    """The profile for a node that the user did not name. The closest match wins, then the last defined."""
     claims = [
         ((wanted.release is not None) + bool(wanted.product), order, profile)
         for order, profile in enumerate(profiles)
@@ -49,7 +49,7 @@ def best_profile(node: Node, profiles: Iterable[Profile]) -> Profile | None:
 
 
 def is_mascon(node: Node, profiles: Iterable[Profile]) -> bool:
-    """Whether it is any node of a known controller. The one that the profile reads may be yet to appear."""
+    """Whether a node belongs to a known controller, even if the node for its profile has yet to appear."""
     return any(not wanted.shared and _fits(wanted, node) for profile in profiles for wanted in profile.ids)
 
 

@@ -31,7 +31,7 @@ def check_names(role: Role, names: Iterable[str]) -> None:
 
 
 def position(role: Role, name: str, notches: Notches) -> int:
-    """A letter without a number is the last notch, and so is a number beyond the count."""
+    """The number of a named position. A bare P, B or D is the last notch, as is a number beyond the count."""
     if role == "reverser":
         return {"F": FORWARD, "N": NEUTRAL, "R": REVERSE}[name]
     if name == "N":
@@ -45,6 +45,6 @@ def position(role: Role, name: str, notches: Notches) -> int:
 
 
 def highest(letter: str, names: Iterable[str]) -> int | None:
-    """The count of notches that the names fix, if they do."""
+    """The highest notch number of the names with this letter. None if there are none, or one is bare."""
     numbers = [name[1:] for name in names if name[0] == letter]
     return max(map(int, numbers), default=None) if all(numbers) else None

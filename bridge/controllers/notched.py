@@ -1,4 +1,4 @@
-"""A notched lever's code to its position."""
+"""Decodes a notched lever's code into its position."""
 
 from bridge.controllers.notch_names import Role, position
 from bridge.controllers.profile import Lever, Profile
@@ -7,7 +7,7 @@ from bridge.handles import Notches
 
 
 class NotchedLever:
-    """A code that is not in the table is between notches, and keeps the last one."""
+    """Follows a notched lever. An unknown code means that it is between notches, so the last notch stands."""
 
     broken = drifted = False
 
@@ -28,7 +28,7 @@ class NotchedLever:
         return {code: position(self._role, name, notches) for code, name in self._names.items()}
 
     def fit(self, notches: Notches) -> None:
-        """Takes other notch counts, which move a position that is named as the last, such as `P`."""
+        """Takes new notch counts, which renumber a position that names the last notch, such as `P`."""
         before, self._positions = self._positions, self._numbered(notches)
         self.position = next(
             (self._positions[code] for code in before if before[code] == self.position), None
@@ -50,7 +50,7 @@ class NotchedLever:
             self._seen = seen
             self._settler.see(seen, now_s)
         elif self._settler.settled is not None:
-            self._settler.take(self._settler.settled)  # what came just before this was a flash
+            self._settler.take(self._settler.settled)  # a notch not yet settled was only a flash
         self.position = self._settler.settled
 
     def wait(self, now_s: float) -> None:

@@ -47,7 +47,7 @@ def spans_of(profile: Profile) -> dict[Place, Span]:
 
 
 class NumbersDecoder(ReportDecoder):
-    """Each lever may have a line of its own. One whose line stops while others go on has a broken wire."""
+    """Decodes printed numbers. A lever whose own line stops while other lines go on has a broken wire."""
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
@@ -57,7 +57,7 @@ class NumbersDecoder(ReportDecoder):
         self._lasts_s = (profile.heartbeat_ms or inf) / 1000
 
     def split(self, data: bytes) -> Iterable[bytes]:
-        """The port may have opened in the middle of the first line, and `12,100,900` looks whole."""
+        """Drops the first line: the port may have opened part way through, and `12,100,900` looks whole."""
         lines = self._printed.split(data)
         if lines and not self._has_line_start:
             self._has_line_start = True

@@ -55,7 +55,7 @@ class UsbId(Table, frozen=True, kw_only=True):
     id: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{4}:[0-9a-fA-F]{4}\Z")]
     product: str = ""  # must be part of the product string
     release: int | None = None  # bcdDevice
-    shared: bool = False  # with ordinary gamepads, so it counts only when the user names the model
+    shared: bool = False  # other devices have this ID too, so the user must name the model
 
 
 class Switch(Table, frozen=True, kw_only=True):
@@ -92,7 +92,7 @@ class Lever(Table, frozen=True, kw_only=True):
     travel: tuple[Reading, Reading] | None = None  # the lowest and highest reading of a sound lever
     half_way: Reading | None = None  # the reading at half the swing, for a potentiometer that is not linear
 
-    # Measured noise, which decides how much is averaged. Without it, nothing is.
+    # Measured noise, which decides how long readings are averaged. Without it, there is no averaging.
     noise: tuple[tuple[Reading, Reading], ...] = ()  # each a reading, and the standard deviation there
     noise_ms: Annotated[float, Meta(ge=SHORTEST_NOISE_MS, le=10_000)] = SHORTEST_NOISE_MS  # of one swing
 
@@ -194,7 +194,8 @@ class Profile(Controls, frozen=True, kw_only=True):
     output: Literal["shinkansen", "mascon-pro", "mtc", "raildriver"] | None = None
     hat: Hat | None = None
     words: Words | None = None
-    # Power and brake, of a unit whose counts are set on it and not reported. Its words give the most.
+    # The fewest power and brake notches of a unit whose counts are set on it and not reported. Its `words`
+    # give the most that it can have.
     fewest_notches: tuple[NotchCount, NotchCount] | None = None
     usual_power_notches: NotchCount | None = None  # until its own count is known
     first_button: ButtonNumber = 0  # of a GIPI board
@@ -230,7 +231,7 @@ class Profile(Controls, frozen=True, kw_only=True):
 
     @property
     def steps_handles(self) -> bool:
-        """Whether buttons move its handles. Emergency alone may be a stop button."""
+        """Whether buttons step the handles. Emergency alone does not count: it may be a stop button."""
         steps = set(get_args(Step)) - {"emergency"}
         return self.type == 0 and not steps.isdisjoint(self.functions.values())
 
@@ -240,11 +241,11 @@ class Profile(Controls, frozen=True, kw_only=True):
 
     @property
     def counts_unknown(self) -> bool:
-        """Without its brake count, such a unit's emergency cannot be told from a service notch."""
+        """Whether the unit's brake count has yet to be given, so its emergency looks like a service notch."""
         return self.fewest_notches is not None and self.brake_notches is None
 
     def notches(self, train: Notches) -> Notches:
-        """The device's own counts. Where nothing fixes one, it has as many as the train."""
+        """The device's own notch counts. Where nothing fixes a count, it has as many notches as the train."""
         names = [*self.words.handle.values()] if self.words else []
         most: dict[Letter, int] = {}
         for role, lever in self.levers().items():

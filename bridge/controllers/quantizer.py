@@ -1,4 +1,4 @@
-"""An analog reading to a steady notch."""
+"""Turns an analog lever's readings into a steady notch."""
 
 from bisect import bisect_left
 from itertools import accumulate
@@ -13,13 +13,14 @@ from bridge.controllers.profile import Lever
 from bridge.controllers.settler import Settler
 from bridge.handles import Notches
 
-# A little over the 20 ms between a Ryojohen's reports, so that one bad report cannot last long enough.
+# How long a jump must last to count. It is a little over the 20 ms between a Ryojohen's reports, so that one
+# bad report cannot last long enough.
 SPIKE_S = 0.025
 # A reading this near the one before it is motion, and no spike. Between narrow bands it must be nearer.
 SMOOTH_STEP = 6
 SMOOTH_SHARE_OF_BAND = 1 / 3
-# A reading that falls back into the hysteresis starts a move's SPIKE_S afresh. So only one in this long
-# is looked at, or a very fast and noisy device would never give enough in a row.
+# A reading that falls back into the hysteresis restarts a move's wait of SPIKE_S. So such readings are heeded
+# only this often, or a very fast and noisy device would never complete the wait.
 LOOK_EVERY_S = 0.004
 BROKEN_WIRE_S = 0.1
 # How far outside its travel a lever may read, as a share of the travel.
@@ -34,7 +35,7 @@ def sound_range(lever: Lever) -> tuple[float, float]:
 
 
 class Quantizer:
-    """Single readings move the notch wherever they leave no doubt. At a crowded edge, their average does.
+    """Follows an analog lever by single readings where they leave no doubt, and elsewhere by averages.
 
     A broken lever has no position, and stays broken until it has settled within its travel again.
     """
@@ -71,7 +72,7 @@ class Quantizer:
         self._is_placed = self._averager is None  # among crowded edges, a first band is only a guess
 
     def fit(self, notches: Notches) -> None:
-        """Takes other notch counts. A settled lever goes to the band that has the middle of its old one."""
+        """Takes new notch counts. A settled lever moves to the band that holds its old band's middle."""
         band, centres, was_placed = self._settler.settled, self.bands.centres, self._is_placed
         self._cut_bands(notches)
         self._forget_position()
@@ -112,7 +113,7 @@ class Quantizer:
             self.drifted = self._drift.has_drifted(self._standing, now_s)
 
     def _distrust(self) -> None:
-        """A change that had yet to settle was the wire giving way."""
+        """Drops an unsettled move when a reading leaves the travel: that move was the wire giving way."""
         if (settled := self._settler.settled) is None:
             self._settler = Settler(SPIKE_S)
         else:
@@ -141,7 +142,10 @@ class Quantizer:
             settler.see(band, now_s)
 
     def _counts_at_once(self, band: int, reading: float) -> bool:
-        """A smooth move on through the hysteresis does, unless it concerns emergency or starts power."""
+        """Whether a move can skip the wait for spikes.
+
+        A smooth move on into the next band can, unless it enters or leaves emergency, or starts power.
+        """
         settled, previous, (positions, edges, centres, _) = self._settler.settled, self._previous, self.bands
         if settled is None or previous is None or abs(band - settled) != 1:
             return False

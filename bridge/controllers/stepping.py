@@ -1,4 +1,4 @@
-"""Type 0: handles that buttons move a step at a time (the original's `__setpadcontrol`)."""
+"""Handles that buttons move a step at a time: type 0, as in Densha de GO! Final's `__setpadcontrol`."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -14,7 +14,7 @@ _STEPS = get_args(Step)
 
 @lru_cache(maxsize=1024)
 def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handles:
-    """`fresh` is false for the repeats of a held button, which never reach emergency or cross off."""
+    """The handles after a step. A held button's repeats (not `fresh`) never reach emergency or cross off."""
     power, brake = handles.power or 0, handles.brake or 0
     if step == "toward_power":
         step = "brake_down" if brake else "power_up" if power or fresh else ""
@@ -44,7 +44,10 @@ def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handl
 
 
 class SteppingDecoder(Decoder):
-    """Its handles are unknown, and so count for nothing, until the first step. That begins at `origin`."""
+    """A decoder whose buttons step the handles.
+
+    The handles are unknown, and so count for nothing, until the first step, which starts from `origin`.
+    """
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)

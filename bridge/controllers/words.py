@@ -10,7 +10,7 @@ from bridge.controllers.stepping import SteppingDecoder
 from bridge.handles import Handles, Notches, combined
 from bridge.wire import LineSplitter
 
-# Spaces, and what a port picks up while a board starts.
+# Bytes to strip from around a word: spaces, and the noise that a port picks up while a board starts.
 _NO_PART_OF_A_WORD = bytes([*range(0x21), *range(0x7F, 0x100)])
 
 
@@ -36,7 +36,7 @@ class WordDecoder(Decoder):
         self._after = lru_cache(maxsize=1024)(self._work_out)
 
     def fit(self, train: Notches) -> None:
-        """Its words fix its scale."""
+        """Does nothing: the controller's words fix its notch counts, whatever the train."""
 
     def split(self, data: bytes) -> Iterable[bytes]:
         return self._lines.split(data)

@@ -53,7 +53,7 @@ def _named_ports(config: Config, catalogue: Catalogue) -> list[Wanted]:
 
 
 def _with_keyboard(ports: list[Wanted], catalogue: Catalogue, keys_are_emulated: bool) -> list[Wanted]:
-    """Emulated keys go to the window with the focus, which may be ours. There they must do nothing."""
+    """Adds the terminal's keyboard, with its keys off if we emulate keys: those may land in our window."""
     is_named = any(port.link == "terminal" for port in ports)
     if is_named and keys_are_emulated:
         raise UserError(
@@ -76,7 +76,7 @@ def recording_header(first: FirstRun, cab: Cab, menu: MenuSetup, bests: tuple[Be
 def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = (), *, keeps_bests: bool = True) -> None:
     first, catalogue = first_run(config), load_catalogue(config)
     ports = _named_ports(config, catalogue)
-    # Where nobody could see the menu, every long press is the emulated game's.
+    # If no screen can show the menu, a long press does not open it, and goes to the emulated game instead.
     menu = MenuSetup(
         first.selection, opens_by_holding=not config.emulate or config.web is not None or has_screen()
     )
@@ -91,7 +91,7 @@ def run(config: Config, loop: Loop, more_outputs: Sequence[Output] = (), *, keep
             )
             runs = Runs(config, cab, first.run, loop, bests)
             to_beat = runs.enter_contest()
-            outputs = [runs, LogOutput(), *more_outputs]  # `runs` has any game, which hears of a move first
+            outputs = [runs, LogOutput(), *more_outputs]  # `runs` first: a game hears of a move first
             links = stack.enter_context(ExitStack())  # closed late, so that no emulated key reaches the shell
             keys_are_emulated, recorder = False, None
             if config.web is not None:

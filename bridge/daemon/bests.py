@@ -22,7 +22,7 @@ CLOSE_WAIT_S = 5.0
 
 
 class Contest(Table, frozen=True, kw_only=True):
-    """The runs whose scores can be compared. A built-in route or train has no file."""
+    """A route and train, whose runs' scores can be compared. The file is empty for a built-in one."""
 
     route: str
     route_file: str = ""
@@ -44,7 +44,7 @@ _Scores = dict[Contest, dict[tuple[str, str], Best]]
 
 
 class _Damaged(UserError):
-    """The file could be opened and is of no later format, yet makes no sense."""
+    """The bests file is readable and not from a later cabbridge, but its content is invalid."""
 
 
 def _add(scores: _Scores, contest: Contest, bests: Iterable[Best]) -> None:
@@ -106,7 +106,7 @@ class PersonalBests:
             self._writer.start()
 
     def _write_out(self) -> None:
-        """After a failure, the next best brings another try at all of them."""
+        """Saves new bests as they come. After a failure, the next new best retries all of them."""
         new: _Scores = {}
         for contest, bests in iter(self._unsaved.get, None):
             _add(new, contest, bests)
@@ -118,7 +118,7 @@ class PersonalBests:
                 log.warning("The personal best was not saved. %s", error)
 
     def _save(self, new: _Scores) -> None:
-        """The file is read again first, since another cab or its owner may have changed it."""
+        """Merges new bests into the file, rereading it first: another cab or the user may have changed it."""
         try:
             scores = _read(self._path)
         except _Damaged:

@@ -38,20 +38,20 @@ class LoadedTrain(NamedTuple):
 
 
 class Order(NamedTuple):
-    """A route or a train that is named is read from its file. No name means the route's own train."""
+    """A run to build. A route or train given by name is read from file; train "" means the route's own."""
 
     route: str | LoadedRoute
     train: str | LoadedTrain
     station: int
     slack: Slack
     autodrive: bool
-    changes: dict[str, Any]  # of `--set`, which only `changed_train` takes
+    changes: dict[str, Any]  # from `--set`; applied only if the train is `changed_train`
     changed_train: str
 
 
 class Failure(NamedTuple):
     message: str
-    files: list[str]  # those whose paths may be in the message
+    files: list[str]  # files whose paths may appear in the message
 
 
 class Built(NamedTuple):
@@ -60,7 +60,7 @@ class Built(NamedTuple):
     blocks: list[bytearray]
 
     def engine(self) -> Engine:
-        """A fresh one each time. They share the blocks, which none of them changes."""
+        """Unpickles a fresh engine. All the engines share `blocks`, which none of them changes."""
         unpickler = _Unpickler(BytesIO(self.pickled))
         unpickler.blocks = self.blocks
         engine: Engine = unpickler.load()
@@ -86,7 +86,7 @@ class _Unpickler(pickle.Unpickler):
 
 
 def without_own_train(route: Route) -> Route:
-    """That may be a path on this computer, which a recording must not give away."""
+    """The route without its `train`, which may be a local path that a recording must not give away."""
     return replace(route, train="")
 
 
@@ -108,7 +108,7 @@ def _build(order: Order) -> Built | Failure:
             loaded = loaded_route(loaded, route)
         else:
             route = json.decode(loaded.json, type=Route)
-            loaded = loaded._replace(json=b"")  # the daemon has it
+            loaded = loaded._replace(json=b"")  # the daemon already has the JSON
         if isinstance(train, str):
             files.append(source := train or loaded.own_train)
             changes = order.changes if is_same_train(source, order.changed_train) else {}
@@ -163,7 +163,7 @@ def serve() -> None:
 
 
 def without_folders(failure: Failure, *more_folders: Path) -> str:
-    """The message for the screens and the recording, which other people may see."""
+    """The failure's message without folder names, since other people may see the screens or the recording."""
     folders = {str(Path(file).parent) for file in failure.files} | set(map(str, more_folders))
     message = failure.message
     for folder in sorted(folders - {".", "/"}, key=len, reverse=True):

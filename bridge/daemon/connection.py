@@ -32,26 +32,26 @@ from bridge.views.mismatches import mismatch_text
 log = logging.getLogger(__name__)
 
 RETRY_S = 0.25
-# Twice what a megabaud line carries.
+# The flood limit: twice what a megabaud line carries.
 MAX_BYTES_PER_S = 200_000
 FLOOD_REST_S = 5.0
 GOODBYE_WAIT_S = 0.3
 
 
 class Listener(Protocol):
-    """Whoever a controller's input is for."""
+    """The receiver of controllers' input."""
 
     def connect(self, name: str, profile: Profile, node: Node) -> None: ...
 
     def feed(self, name: str, data: Report, now_s: float) -> None: ...
 
     def recall(self, name: str, report: Report) -> None:
-        """A state that the kernel remembers, and that the device may since have left."""
+        """Takes a state that the kernel remembered. The device may have moved since."""
 
     def disconnect(self, name: str, why: str) -> None: ...
 
     def miss(self, name: str, why: str) -> None:
-        """The latest reason why a controller is not there. Empty once a muted one counts again."""
+        """Takes the latest reason why a controller is unavailable. Empty means that it is no longer muted."""
 
 
 def _why_not_open(error: Exception, kind: LinkKind, path: str) -> str:
@@ -74,8 +74,8 @@ class Connection:
         self._newest_move = b""
         self._behind = False
         self._watch: PortWatch | None = None
-        self.has_failed = False  # the latest attempt to open it did
-        self.is_muted = False  # its input is thrown away
+        self.has_failed = False  # whether the latest attempt to open the device failed
+        self.is_muted = False  # whether the device's input is being thrown away
 
     @property
     def mismatch(self) -> Mismatch | None:
@@ -90,7 +90,7 @@ class Connection:
     def keep_open(self, now_s: float) -> None:
         if self.link or self._opener or now_s < self._retry_s:
             return
-        if self.wanted.link == "terminal":  # it cannot block, and must be restored however soon we stop
+        if self.wanted.link == "terminal":  # no thread: it cannot block, and a quick exit must restore it
             self._retry_s = inf
             self._open(None)()
         elif self.wanted.path or self.node:
@@ -99,7 +99,7 @@ class Connection:
             self._opener.start()
 
     def check_port(self, now_s: float) -> None:
-        """Called on every tick, to learn whether what arrives is what the port was named as."""
+        """Called on every tick. Warns if a serial port sends a protocol other than the one named."""
         if self._watch is None or self.link is None:
             return
         before = self._watch.mismatch
@@ -110,13 +110,13 @@ class Connection:
             log.warning("%s", mismatch_text(mismatch))
 
     def mute(self, why: str) -> None:
-        """Throws its input away until `why` is empty."""
+        """Discards the device's input for the reason `why`. An empty `why` unmutes it."""
         if self.link and self.is_muted != bool(why):
             self.is_muted = bool(why)
             self._listener.miss(self.name, why)
 
     def _open(self, node: Node | None) -> Callable[[], None]:
-        """The part that may block. Returns the rest, for the loop's own thread."""
+        """Opens the device, which may block. Returns a function to finish the job on the loop's thread."""
         wanted = self.wanted
         path = node.path if node else wanted.path
         try:
@@ -125,7 +125,7 @@ class Connection:
             )
             profile = wanted.profile and with_pad_layout(calibrated(wanted.profile, found.identity), found)
             opened = open_link(wanted.link, path, wanted.baud, wanted.types_keys)
-        except Exception as error:  # a device that goes while it opens makes libraries raise all sorts
+        except Exception as error:  # libraries raise all sorts if a device is unplugged while it opens
             why = _why_not_open(error, wanted.link, path)
             return lambda: self._failed(why)
         return lambda: self._attach(opened, found, profile)
@@ -208,7 +208,7 @@ class Connection:
         if self._screen and (data := self._screen[0].moved(handles, now_s)):
             outbox = self._screen[1]
             try:
-                # While frames are being left out, a restless handle must not take their turn.
+                # While frames are being dropped, handle messages wait too, so as not to crowd them out.
                 if not self._behind and outbox.has_room(now_s):
                     outbox.send(data, now_s)
                     data = b""

@@ -38,7 +38,7 @@ class Connections:
         self._scanning = self._changed = False
         self._mentioned: set[str] = set()
         self._named_paths = [wanted.path for wanted in ports if wanted.path]
-        # The displays whose boards may be keyboards too, by path, unless the terminal is to take those keys.
+        # Displays whose boards may also be keyboards, by path. Empty if the terminal is to read those keys.
         self._keyboard_models = {
             wanted.path: catalogue.get(wanted.display.keyboard)
             for wanted in ports
@@ -76,14 +76,17 @@ class Connections:
             self._changed, self._scanning = False, True
             Thread(target=self._scan, daemon=True).start()
         for connection in self.all:
-            # Until the scan is in, a node's number may have passed to some other device.
+            # During a scan, do not reopen a found node: its number may now belong to another device.
             if connection.link is None and not (connection.node and self._scanning):
                 connection.keep_open(now_s)
             connection.check_port(now_s)
         self._guard_terminal()
 
     def _guard_terminal(self) -> None:
-        """A board's keyboard that we could not take types into our terminal, where its reverser is power."""
+        """Mutes the terminal while a board's keyboard that we failed to grab can type into it.
+
+        The keys for that board's reverser would otherwise apply power.
+        """
         loose = next(
             (each for each in self.all if each.has_failed and each.node and each.wanted.types_keys), None
         )
@@ -97,7 +100,7 @@ class Connections:
     def _scan(self) -> None:
         try:
             nodes = scan()
-        except Exception:  # pyudev raises its own errors for a device that goes in the middle of a scan
+        except Exception:  # pyudev raises its own errors for a device unplugged during a scan
             self._loop.call_from_thread(self._scan_again)
             return
         named = {path: os.path.realpath(path) for path in self._named_paths}
@@ -107,7 +110,10 @@ class Connections:
         self._scanning, self._changed = False, True
 
     def _assign(self, nodes: list[Node], named: dict[str, str]) -> None:
-        """A controller that comes back takes its model's free place, and with it the fault to be cleared."""
+        """Matches scanned devices to connections.
+
+        A returning controller takes its model's free connection, and so inherits the fault to be cleared.
+        """
         self._scanning = False
         for connection in self._findable():
             if connection.node not in nodes:

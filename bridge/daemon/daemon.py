@@ -1,4 +1,4 @@
-"""The cab between its controllers and everything that shows it."""
+"""Runs the cab: passes controllers' input in, and frames out to the displays and other outputs."""
 
 from msgspec.structs import replace
 
@@ -27,7 +27,7 @@ class Output:
 
 
 class Daemon:
-    """It is the connections' `Listener`: what they hear goes to the desk, and into the recording."""
+    """The connections' `Listener`. It passes their input to the desk, and into the recording."""
 
     def __init__(self, cab: Cab, loop: Loop, outputs: list[Output], recorder: Recorder | None) -> None:
         self._cab, self._desk, self._loop, self._recorder = cab, cab.desk, loop, recorder

@@ -58,7 +58,7 @@ def _next_notch(notch: int, speed_kmh: float, stop_m: float | None, doors_closed
 
 
 class _Driver(Output):
-    """Knows only what a person would: it reads the dashboard's wire, and works the controller's."""
+    """The demo's driver. Like a person, it only reads the dashboard and works the controller, by wire."""
 
     def __init__(self, loop: Loop, on_screen: bool) -> None:
         self.mascon, self.board = _Cable(), _Cable()

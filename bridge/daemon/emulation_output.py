@@ -1,4 +1,4 @@
-"""Feeds an emulated controller from the handles, and never from what our own train makes of them."""
+"""Feeds an emulated controller from the desk's handles, unaffected by our own train's ATS, ATC or doors."""
 
 import logging
 import time
@@ -17,22 +17,23 @@ from bridge.units import TICK_S
 
 log = logging.getLogger(__name__)
 
-# A desktop takes a moment to open a keyboard that has come or come back, and misses what is typed until then.
+# A desktop takes a moment to open a newly connected keyboard, and misses what is typed until then.
 ARRIVAL_S = 0.5
 # A host that is reading takes a report every 10 ms. One that has refused them for this long has stopped.
 INTERRUPTION_S = 0.1
 # A host that has refused reports for this long is worth a line in the log, and no longer holds up an exit.
 ABSENCE_S = 1.0
-# A device's unread reports go with it, so the game gets this long to see the brake.
+# Unread reports are lost when the device closes, so on exit the game gets this long to see the brake.
 LINGER_S = 0.25
-# Typing the brake on can take seconds, and a host that reads in fits could keep it from ever ending.
+# Braking by keystrokes on exit can take seconds, and a host that reads fitfully could drag it out for ever.
 LONGEST_EXIT_S = 30
 
 
 class EmulationOutput(Output):
-    """It keeps real time, not the loop's: ticks catch up after a stall, and a key's hold must not.
+    """Sends the handles to the emulated controller.
 
-    Every tick sends the whole state again, so a host that comes back needs nothing more.
+    It uses real time, not the loop's: ticks catch up after a stall, which would cut a key press short. Every
+    tick sends the whole state again, so a host that comes back needs nothing more.
     """
 
     def __init__(self, config: Config, cab: Cab) -> None:
@@ -42,7 +43,7 @@ class EmulationOutput(Output):
         cab.is_emulating = True
         self.types_keys = self._emulator.shape.is_keyboard
         self._reverser, self._running = FORWARD, False
-        self._taking_since_s = self._refusing_since_s = inf  # of the host; inf while it is not
+        self._taking_since_s = self._refusing_since_s = inf  # inf unless the host is doing so now
         self._said_absent = False
         first_report = self._emulator.passive_report(self._target())
         try:

@@ -1,4 +1,4 @@
-"""`calibrate --game`: guides the player through a train's levers, and stores its map. It only watches."""
+"""`calibrate --game`: guides the player through a train's levers, and stores the map. It never moves them."""
 
 import logging
 import os
@@ -30,8 +30,8 @@ from bridge.loop import Loop
 from bridge.views.game_notices import trouble_text
 from bridge.wire import LineSplitter
 
-SETTLE_TICKS = 15  # after Enter, so that the state that is read is from after the move
-FRESH_POLLS = 2  # likewise, where the game is polled: the first may have been asked for before the move
+SETTLE_TICKS = 15  # wait after Enter, so that the state that we read is from after the move
+FRESH_POLLS = 2  # polls to wait for too, since the first may have been requested before the move
 _NOTHING_SAVED = "Nothing was saved, and any earlier map is intact."
 
 
@@ -97,7 +97,10 @@ class _Guide:
             say(next(self._steps))
 
     def _has_settled(self) -> bool:
-        """A stale reading shows no move, which the survey would take for the end of the lever's notches."""
+        """Whether the readings date from after the answer.
+
+        A stale reading shows no move, which the survey would take for the end of the lever's notches.
+        """
         reading = self._train.telemetry
         if self._waited_ticks and reading is not self._last_reading and reading.has_all_controls:
             self._readings_since_answer += 1
@@ -117,7 +120,7 @@ class _Guide:
 
 
 def _save(game: str, train_map: TrainMap) -> Path:
-    """A train's name is the game's text, so only its plain letters go into a file's name."""
+    """Saves the map. The train's name comes from the game, so only plain characters go in the file name."""
     stem = re.sub(r"[^A-Za-z0-9_-]+", "-", train_map.train).strip("-")[:100] or "train"
     own = (path for path, each in load_maps(game).items() if each.train == train_map.train)
     spare = (maps_folder(game) / f"{stem}{f'-{n}' * (n > 1)}.toml" for n in count(1))

@@ -30,9 +30,9 @@ RETRY_S = 1.0
 FLOOD_REST_S = 3.0
 MAX_MESSAGES_PER_S = 2000
 REPLY_WAIT_S = 3.0
-# A longer message can take milliseconds to parse, so it waits until a tick has just been made.
+# A longer message can take milliseconds to parse, so it is left until just after the next tick.
 PARSED_AT_ONCE_BYTES = 20_000
-# A datagram socket is kept through a loss, but not for ever: the host's name may lead elsewhere by now.
+# A silent datagram socket is reopened after this long, since the host's name may now have another address.
 RENEW_DATAGRAMS_S = 10.0
 
 
@@ -44,7 +44,7 @@ def _read_key(file: str) -> str:
 
 
 def _open_links(setup: GameSetup, endpoint: Endpoint) -> list[GameLink]:
-    """It may block. HTTP gets a second link, so that the brake never waits behind a slow poll."""
+    """Opens a game's links, and may block. HTTP gets two, so the brake never waits behind a slow poll."""
     if endpoint.socket:
         return [StreamLink(Peer(socket.AF_UNIX, endpoint.socket))]
     peer, transport = resolve(setup.host, setup.port), GAMES[setup.name].transport
@@ -57,9 +57,10 @@ def _open_links(setup: GameSetup, endpoint: Endpoint) -> list[GameLink]:
 
 
 class GameConnection:
-    """`tick` keeps it open and polls. `handles` gives what to send, or None while only watching.
+    """The link to a game, which `tick` keeps open and polls. `handles` returns what to send, or None.
 
-    Requests are paced in real time, not the loop's: ticks catch up after a stall, and requests must not.
+    None means that we are only watching. Requests are paced in real time, not the loop's: ticks catch up
+    after a stall, and requests must not.
     """
 
     def __init__(
@@ -83,7 +84,7 @@ class GameConnection:
         self._heard_tick = self._bytes = self._messages = 0
 
     def _since_s(self, tick: int) -> float:
-        """Waiting is counted in ticks, so that a stall of ours is not blamed on the game."""
+        """Seconds since `tick`, counted in ticks so that a stall of ours is not blamed on the game."""
         return (self._loop.ticks - tick) / TICKS_PER_S
 
     def tick(self) -> None:
@@ -172,7 +173,7 @@ class GameConnection:
             self._fail(error)
 
     def _fail(self, error: OSError | GameError) -> None:
-        """A datagram socket stays open, so that the brake still gets through. A flood is just not read."""
+        """Marks the game lost. A datagram socket stays open to send the brake, but a flood is not read."""
         trouble = (explain_socket(error) if isinstance(error, OSError) else error).trouble
         is_flood = trouble.cause is Cause.OVER_LIMIT
         if not self._by_datagram:

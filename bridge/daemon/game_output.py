@@ -31,7 +31,7 @@ def _in_whole_notches(demand: Demand) -> Demand:
 
 
 class GameOutput(Output):
-    """To leave a game while the daemon runs on: call `leave`, and keep showing it frames until `has_left`."""
+    """Drives a game. To leave it while the daemon runs on, call `leave`, then `show` until `has_left`."""
 
     def __init__(
         self, train: GameTrain, endpoint: Endpoint, cab: Cab, loop: Loop, recorder: Recorder | None = None
@@ -77,13 +77,13 @@ class GameOutput(Output):
             self._connection.close()
 
     def leave(self) -> None:
-        """Does not block. A game that was only watched is sent nothing."""
+        """Starts sending the emergency brake, without blocking. A game that was only watched gets nothing."""
         self._left_s = min(self._left_s, monotonic())
         self._connection.recorder = None
         self._tick()
 
     def close(self) -> None:
-        """The loop has stopped, so this does its part until the game has the brake."""
+        """Leaves the game, blocking until it has the brake. The loop has stopped, so this polls by itself."""
         self.leave()
         while not self.has_left:
             for link in select(self._connection.links, (), (), TICK_S)[0]:

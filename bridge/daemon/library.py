@@ -26,7 +26,7 @@ class Shelf(NamedTuple):
 
     kind: str
     built_in: Path
-    own_keys: str  # any of these tells a file of this kind from the others in the config folder
+    own_keys: str  # a regex of the keys that mark a file in the config folder as this kind
 
     def find(self, name: str) -> Path:
         return built_in_or_file(name, self.built_in, self.kind)
@@ -35,7 +35,7 @@ class Shelf(NamedTuple):
         return "" if path.parent == self.built_in else printable(path.name)
 
     def key(self, path: Path) -> str:
-        """Tells the files on offer apart, and gives away no folder's name but ours."""
+        """A unique name for a file in the menu. It reveals no folder name other than cabbridge's own."""
         folder = path.parent.resolve()
         if folder == (config_folder() / f"{self.kind}s").resolve():
             return f"{self.kind}s/{self.file_name(path)}"
@@ -46,7 +46,7 @@ class Shelf(NamedTuple):
         )
 
     def key_of(self, name: str | None) -> str:
-        """Empty for a name that leads nowhere."""
+        """The key for a `--route` or `--train` value, or empty if there is no such file."""
         with suppress(UserError):
             return self.key(self.find(name or ""))
         return ""
@@ -92,7 +92,7 @@ def _toml_files(folder: Path) -> list[Path]:
 
 
 def _files(shelf: Shelf, named: str | None) -> Iterator[tuple[Path, str]]:
-    """Each with its beginning. One in the user's `routes` or `trains` is listed even if it is broken."""
+    """Yields each file on offer, and its first bytes. Any in `routes` or `trains` counts, even if broken."""
     for path in _toml_files(shelf.built_in) + _toml_files(config_folder() / f"{shelf.kind}s"):
         yield path, _head(path)
     for path in _toml_files(config_folder()):
@@ -116,7 +116,7 @@ def game_key(spec: str) -> str:
 
 
 def take_stock(config: Config) -> Stock:
-    """It may block. A game is on offer if the config or an option names it, or it has a `[games.NAME]`."""
+    """Lists what the menu offers, and may block. A game needs `--game`, `game` or a `[games.NAME]` table."""
     routes, route_names = _choices(ROUTES, config.route)
     trains, train_names = _choices(TRAINS, config.train)
     specs = {game_key(spec): spec for spec in (*config.games, config.game or "") if game_key(spec) in GAMES}

@@ -1,4 +1,4 @@
-"""From a config, or from a choice in the menu, to a run that is ready to start."""
+"""Turns a config, or a choice in the menu, into a run that is ready to start."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class OwnRun(NamedTuple):
     route: LoadedRoute
     train: LoadedTrain
     duty: Duty
-    built: Built | None = None  # from which the same run can be made again at once
+    built: Built | None = None  # kept so that the same run can be restarted at once
 
     @property
     def contest(self) -> Contest:
@@ -55,7 +55,7 @@ class GameRun(NamedTuple):
 class FirstRun(NamedTuple):
     run: OwnRun | GameRun
     selection: Selection
-    scenario: Scenario | None  # as a recording may hold it
+    scenario: Scenario | None  # with local paths removed, for the recording
 
 
 def _game_run(config: Config, spec: str) -> GameRun:
@@ -64,7 +64,7 @@ def _game_run(config: Config, spec: str) -> GameRun:
 
 
 def first_run(config: Config) -> FirstRun:
-    """Nothing is ticking yet, so it is built here."""
+    """Builds the first run in this process, which is safe because nothing is ticking yet."""
     selection = Selection(
         ROUTES.key_of(config.route), TRAINS.key_of(config.train), autodrive=config.autodrive
     )
@@ -84,7 +84,7 @@ def first_run(config: Config) -> FirstRun:
 
 
 def changed_train(config: Config, first: OwnRun | GameRun) -> str:
-    """The one that `--set` was written for."""
+    """The name of the train that `--set` was written for."""
     if isinstance(first, OwnRun):
         return str(first.train.path.absolute())
     with suppress(UserError):
@@ -93,7 +93,7 @@ def changed_train(config: Config, first: OwnRun | GameRun) -> str:
 
 
 class Loading:
-    """One request of the menu. `load` blocks, and `cancel` may be called from any thread."""
+    """Loads the run that the menu asked for. `load` blocks, and `cancel` may be called from any thread."""
 
     def __init__(
         self, request: RunRequest, config: Config, stock: Stock, set_on: str, last: OwnRun | None
@@ -119,7 +119,7 @@ class Loading:
             return Failure(str(error), [])
 
     def _order(self) -> Order:
-        """A file is read again only when it is chosen, so one that is being edited spoils no retry."""
+        """What to build. A file is reread only when chosen, so one being edited cannot spoil a retry."""
         config, last = self._config, self._last
         action, selection, station = astuple(self.request)
         route: str | LoadedRoute = self._stock.routes.get(selection.route, selection.route or config.route)

@@ -1,4 +1,4 @@
-"""The cab's own words in the log, so that one with no screen still says why it is held, and has a menu."""
+"""Logs the cab's notices and menu, so that a cab with no screen can still be understood and worked."""
 
 import logging
 
@@ -28,7 +28,7 @@ def log_results(results: Results, units: Units) -> None:
 
 
 class LogOutput(Output):
-    """Each text is logged when it appears. Advice is logged only once, and a pause makes nothing new."""
+    """Logs each text when it appears. Advice is logged only once, and a pause does not repeat a notice."""
 
     def __init__(self) -> None:
         self._subjects: object = None
@@ -44,7 +44,7 @@ class LogOutput(Output):
         judged = frame.result, frame.penalties, frame.totals
         if (subjects := (frame.hold, frame.hold and frame.controllers, judged, frame.game)) != self._subjects:
             self._subjects = subjects
-            self._log_captions(replace(frame, mismatches=()))  # their connections log those
+            self._log_captions(replace(frame, mismatches=()))  # each connection logs its own mismatch
         if (menu_subjects := (frame.menu, frame.menu_keys)) != self._menu_subjects:
             self._menu_subjects = menu_subjects
             self._log_menu(frame)

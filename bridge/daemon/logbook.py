@@ -23,7 +23,7 @@ class _Writer(QueueListener):
 
 
 class Logbook(QueueHandler):
-    """While `held`, as when the cab fills the screen, lines only go to `recent`."""
+    """The log handler. While `held`, as when the terminal cab fills the screen, lines go only to `recent`."""
 
     queue: SimpleQueue[logging.LogRecord]
 
@@ -39,7 +39,7 @@ class Logbook(QueueHandler):
             self.queue.put(record)
 
     def let_go(self) -> None:
-        """Warnings that were only on the cab's screen must outlast it."""
+        """Stops holding lines, and logs the held warnings, which would otherwise vanish with the screen."""
         self.held = False
         while self.recent:
             if (record := self.recent.popleft()).levelno >= logging.WARNING:

@@ -36,7 +36,7 @@ class _Watched:
 
 
 class Monitor:
-    """A report that only repeats the last one makes no line."""
+    """A `Listener` that makes a line of text for each report, unless the report repeats the last one."""
 
     def __init__(self) -> None:
         self._watched: dict[str, _Watched] = {}
@@ -50,7 +50,7 @@ class Monitor:
         del self._watched[name]
 
     def miss(self, name: str, why: str) -> None:
-        """The connection's own log line says it."""
+        """Does nothing, since the connection already logs the reason."""
 
     def recall(self, name: str, report: Report) -> None:
         self.feed(name, report, 0)
@@ -65,7 +65,7 @@ class Monitor:
                     self._note(name, watched, now_s, "" if is_valid else " [report ignored]")
 
     def take_lines(self, now_s: float) -> list[str]:
-        """Those since the last call. A handle can settle, or a key be let go, with no report."""
+        """The lines since the last call, including changes that need no report, such as a handle settling."""
         for name, watched in self._watched.items():
             watched.decoder.wait(now_s)
             if watched.report is not None and watched.describe() != watched.decoded:

@@ -29,7 +29,7 @@ MAX_PROBLEM_CHARACTERS = 300
 
 
 class Runs(Output):
-    """Its threads only load. All that the cab or the recording sees of that happens just after a tick."""
+    """Starts and ends runs. Threads do the loading, but the cab and recording change only after a tick."""
 
     def __init__(
         self, config: Config, cab: Cab, run: OwnRun | GameRun, loop: Loop, bests: PersonalBests | None
@@ -39,7 +39,7 @@ class Runs(Output):
         self._run, self._set_on = run, changed_train(config, run)
         self._last_own = run if isinstance(run, OwnRun) else None
         self._recorder: Recorder | None = None
-        self._games: list[GameOutput] = []  # any that are still being left, and then the one that is followed
+        self._games: list[GameOutput] = []  # games still being left, then the one being followed
         self._stock: Stock | None = None
         self._loading: Loading | None = None
         self._stocks: SimpleQueue[Stock] = SimpleQueue()
@@ -49,7 +49,7 @@ class Runs(Output):
         self._contest: Contest | None = None
 
     def enter_contest(self) -> tuple[Best, ...] | None:
-        """The bests to beat. None where autodrive drives, or the driver's eyes are on an emulated game."""
+        """Sets and returns the bests to beat. None under autodrive or `--emulate`, and for a game."""
         run, self._contest = self._run, None
         if not (self._bests and isinstance(run, OwnRun)) or run.duty.autodrive or self._config.emulate:
             return None
@@ -85,7 +85,7 @@ class Runs(Output):
             self._keep_bests(self._run)
             if frame.totals and self._run.source.journey.lap_just_ended:
                 self._log_results(self._run.source.scorecard.results(of_lap=True))
-        if frame.menu and not self._menu_was_open:  # a file may have been copied in since
+        if frame.menu and not self._menu_was_open:  # relist the files, since one may have been added
             self._take_stock()
         self._menu_was_open = frame.menu is not None
         self._follow_stock()
@@ -153,13 +153,13 @@ class Runs(Output):
             scorecard.new_bests = []
 
     def _log_results(self, results: Results) -> None:
-        """Once, though a line's end and the end of its run both call for it."""
+        """Logs the results once, though both the end of the line and the end of the run ask for it."""
         if results.rows and not (self._logged and self._logged.sections == results.sections):
             log_results(results, self._config.shown_units)
             self._logged = results
 
     def report(self, log_was_hidden: bool) -> None:
-        """On exit, once the screen is the log's again."""
+        """Logs the final results on exit, once the terminal cab has given the screen back."""
         if log_was_hidden:
             self._logged = None
         if results := self._menu.results:

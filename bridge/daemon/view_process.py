@@ -16,7 +16,7 @@ _encode = json.Encoder().encode
 
 
 class ViewProcess:
-    """Runs `python -m MODULE DESCRIPTOR ...`. That pipe carries lines of JSON, and ends when we do."""
+    """Runs `python -m MODULE DESCRIPTOR ...`, and pipes it JSON lines. The pipe closes when we exit."""
 
     def __init__(self, module: str, shared_descriptors: Sequence[int] = ()) -> None:
         read_end, write_end = os.pipe()

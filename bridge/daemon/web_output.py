@@ -40,7 +40,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 class WebOutput(Output):
-    """The server's pipe carries the names that it answers to, and then frames."""
+    """Starts the web server, and pipes it the host names to answer to, followed by frames."""
 
     def __init__(self, address: str) -> None:
         host, port = split_address(address)

@@ -1,1 +1,1 @@
-"""CabFrame to bytes."""
+"""Encodes a `CabFrame` as bytes, in each display's protocol."""

@@ -13,7 +13,8 @@ from bridge.wire import LineSplitter
 
 MAX_SUBSCRIPTIONS = 128
 BOARD_BUFFER_BYTES = 64
-# A board takes a push for the reply that it awaits. So pushes wait for a lull, though not for ever.
+# A push is a subscribed value sent unasked, which a board would mistake for the reply that it awaits. So
+# pushes wait for a lull in its requests, though not for ever.
 LULL_S = 0.03
 LONGEST_WAIT_S = 0.25
 # A sketch may pause for half a second between its subscriptions, so the very first push waits longer.
@@ -87,7 +88,10 @@ class BidsDisplay(Display):
         return f"{line}X{number if verb == 'reverser' and self._version == 202 else 0}"
 
     def _subscribe(self, request: Request, frame: CabFrame) -> str:
-        """The value follows as a push. The board library discards one in the reply, or halts on it."""
+        """Subscribes to an item, whose value follows as a push.
+
+        BIDS.ArduinoLibs, which boards use, discards a value in the reply or halts on it.
+        """
         item = request.group, request.number
         if not self._items.text(*item, frame):
             return _refusal(Error.NO_SUCH_ITEM)
@@ -102,7 +106,7 @@ class BidsDisplay(Display):
         return f"{request.line}X0"
 
     def _pushes(self, frame: CabFrame) -> bytes:
-        """As many changes as the board can hold. Items left over go first next time."""
+        """Pushes as many changed items as the board's buffer holds. Items left over go first next time."""
         pushes = ""
         for (group, number), sent in list(self._subscribed.items()):
             if (value := self._items.text(group, number, frame)) != sent:

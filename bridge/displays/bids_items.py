@@ -56,7 +56,7 @@ _JOINED = {
 
 
 def _decimal(value: float | None, places: int) -> str:
-    """With no exponent and no minus zero, for the board's `atoi` or `atof`."""
+    """Formats a number with no exponent and no minus zero, for the board's `atoi` or `atof`."""
     return f"{value or 0:z.{places}f}".removesuffix(".0")
 
 
@@ -77,7 +77,7 @@ class BidsItems:
         return [slots.get(slot, _zero) for slot in range(number * count, (number + 1) * count)]
 
     def text(self, group: str, number: int, frame: CabFrame) -> str:
-        """Empty if there is no such item. BIDS cannot say "unknown", so that goes out as 0."""
+        """An item's value as text, or "" if there is no such item. BIDS has no "unknown", so that is 0."""
         if frame.unknown_lamps:
             frame = replace(frame, lamps=frame.two_state_lamps, unknown_lamps=0)
         values = [_decimal(read(frame), 1 if group == "E" else 0) for read in self._readings(group, number)]

@@ -13,7 +13,7 @@ BOOT_QUIET_S = 2.0
 
 
 def _field(value: float | None, highest: int, per_unit: float = 1, lowest: int = 0) -> str:
-    """Clamping each field to its width is what keeps a line within 80 bytes."""
+    """A number as a field of `$S`, clamped to its range so that the line stays within 80 bytes."""
     if value is None:
         return ""
     number = round(value * per_unit)

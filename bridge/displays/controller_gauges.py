@@ -9,7 +9,8 @@ from bridge.displays.readings import READINGS
 from bridge.frame import CabFrame, Lamp
 from bridge.units import TICKS_PER_S
 
-# Digits that change faster cannot be read, and these devices share a slow bus with the handles.
+# The least time between two reports. Digits that change faster cannot be read, and these devices share a slow
+# bus with the handles.
 INTERVAL_S = 0.1
 
 _SIGNAL_LAMPS = {"none": 0, "ATS": 1, "45": 2, "15": 3}
@@ -25,7 +26,7 @@ def _flash(frame: CabFrame) -> bool:
 
 
 def _door_lamp(frame: CabFrame) -> bool:
-    """Every model that has only lamps has this one, so its flashing is the sign of a fault."""
+    """Whether the door lamp is lit. It flashes for a fault, as every model with only lamps has it."""
     return _flash(frame) if frame.fault else bool(frame.two_state_lamps & Lamp.DOORS_CLOSED)
 
 
@@ -71,7 +72,8 @@ def _raildriver(frame: CabFrame | None) -> bytes:
     return bytes([0, 0x86, *(_SEGMENTS[sign] for sign in reversed(text.rjust(3))), 0, 0, 0, 0])
 
 
-# Each makes a frame's report, or for no frame the one that blanks everything. HID's start with the report ID.
+# For each model, what makes its report from a frame, or from None the report that blanks everything. A HID
+# report starts with the report ID.
 _REPORTS: dict[str, Callable[[CabFrame | None], bytes]] = {
     "shinkansen": _shinkansen,
     "mascon-pro": _mascon_pro,

@@ -62,7 +62,7 @@ def _field(expression: str, spec: str) -> Callable[[CabFrame], str]:
 
 
 def line_writer(line: str) -> Callable[[CabFrame], str]:
-    """Raises ValueError with the remedy."""
+    """A function that fills in a template's line from a frame. Raises ValueError with the remedy."""
     try:
         parts = list(Formatter().parse(line))
     except ValueError:

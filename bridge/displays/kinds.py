@@ -20,13 +20,13 @@ SHIPPED_TEMPLATES = Path(__file__).with_name("templates")
 class DisplayKind(NamedTuple):
     usual_baud: int
     start: Callable[[float], Display]  # given the time at which the port opened
-    controller: str | None = None  # the model that such a board always is as well
+    controller: str | None = None  # the controller model, if such a board is always a controller too
     keyboard: str = ""  # the model that reads such a board's keys, if it types any
     binary_ending: bytes = b""  # ends each reply of a board that answers in something other than text
 
 
 class _Kinds(dict[str, DisplayKind]):
-    """A template that cannot be read stops only the run that names it."""
+    """The display protocols by name. A template that cannot be read stops only a run that names it."""
 
     def __init__(self) -> None:
         self.problems: dict[str, str] = {}
@@ -45,7 +45,7 @@ def _of_template(template: TemplateSettings) -> DisplayKind:
 
 
 def display_kinds(bids: BidsSettings | None, template: TemplateSettings | None) -> dict[str, DisplayKind]:
-    """Each template file is a protocol of its own name. The user's replaces a shipped one."""
+    """Every display protocol. A template file adds one of its name, and a user's replaces a shipped one."""
     found = _Kinds()
     folders = SHIPPED_TEMPLATES, config_folder() / "templates"
     files = {path.stem.lower(): path for folder in folders for path in sorted(folder.glob("*.toml"))}

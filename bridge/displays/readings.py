@@ -18,7 +18,7 @@ def _lamp(bit: int) -> Reading:
 
 
 def _clock(unit_ms: int, count: int) -> Reading:
-    """The hand of the clock that counts this many of these units."""
+    """A reading of the time of day, in units of `unit_ms`, that wraps round at `count`."""
     return lambda frame: None if frame.clock_s is None else round(frame.clock_s * 1000) // unit_ms % count
 
 
@@ -29,7 +29,8 @@ def _speed_percent(frame: CabFrame) -> float | None:
 def _read_back(frame: CabFrame) -> tuple[int | None, int | None]:
     """The brake and the reverser for a board that types keys until its line agrees with its levers.
 
-    Shown the train's, it would type against the ATC or another controller, and lose its count.
+    These are the board's own positions. If it were shown the train's, it would type against the ATC or
+    another controller, and its levers' count would go wrong.
     """
     for each in frame.controllers:
         if each.read_back and not each.absence:
@@ -72,7 +73,7 @@ _EXPRESSION = re.compile(r"(\w+)(?: *([*=]) *(-?[0-9]{1,6}(?:\.[0-9]{1,6})?))?")
 
 
 def reading(expression: str) -> Reading:
-    """From `speed`; `speed*10`; or `atc=45`, which is 1 while it holds. Raises ValueError with the remedy."""
+    """Parses `speed`, `speed*10` or `atc=45` (which is 1 while true). Raises ValueError with the remedy."""
     found = _EXPRESSION.fullmatch(expression.strip())
     if found is None:
         raise ValueError(f"{expression!r:.60} will not do. Write a name, as in speed, speed*10 or atc=45.")
@@ -89,7 +90,7 @@ def reading(expression: str) -> Reading:
 
 
 def blank_frame(last: CabFrame) -> CabFrame:
-    """What a board with no timeout of its own is left showing, in place of a believable speed."""
+    """A frame of zeros to send last, so that a board with no timeout does not keep a believable speed."""
     return CabFrame(
         train=last.train,
         controllers=last.controllers,

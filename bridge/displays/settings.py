@@ -31,7 +31,7 @@ class BidsSettings(Table, frozen=True, kw_only=True):
 
 
 class TemplateSettings(Table, frozen=True, kw_only=True):
-    """By itself, this is a template file."""
+    """The config file's [template] table. A template file has the same keys."""
 
     line: str | Annotated[tuple[str, ...], Meta(min_length=1, max_length=32)]
     terminator: Annotated[str, Meta(max_length=8)] = "\n"

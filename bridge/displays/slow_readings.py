@@ -11,7 +11,7 @@ _LARGEST = 99_999_999
 
 
 def slow_readings(lines: list[bytes], frame: CabFrame) -> bytes:
-    """The answer, if any of a board's lines asks for one."""
+    """The `$T` line if one of the board's `lines` asks for it, and otherwise nothing."""
     if _REQUEST not in lines:
         return b""
     fields = ["T"]

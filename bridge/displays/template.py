@@ -9,12 +9,13 @@ from bridge.displays.readings import blank_frame
 from bridge.displays.settings import TemplateSettings
 from bridge.frame import CabFrame
 
-# There is no checksum and no answer, so this is how a board that missed a line, or rebooted, catches up.
+# Every line is sent again this often. With no checksum and no answer, that is how a board that missed a line,
+# or rebooted, catches up.
 REPEAT_S = 1.0
 
 
 class TemplateDisplay(Display):
-    """A line is compared with the last one *sent*, so a change that has to wait is never lost."""
+    """Sends each line that differs from the last one *sent*, so a change that has to wait is never lost."""
 
     def __init__(self, template: TemplateSettings, opened_s: float) -> None:
         self._template = template

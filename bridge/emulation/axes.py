@@ -9,7 +9,7 @@ from bridge.emulation.usages import AXES, BUTTONS, first_unmapped
 
 
 def _even_spread(positions: range) -> list[int]:
-    """A lever with two sides has its neutral in the middle."""
+    """Evenly spaced axis values for a lever's positions. A lever with two sides has neutral in the middle."""
     shares = [notch / (-positions[0] if notch < 0 else positions[-1]) for notch in positions]
     return [round(AXIS_MAX * ((share + 1) / 2 if positions[0] else share)) for share in shares]
 
@@ -17,7 +17,7 @@ def _even_spread(positions: range) -> list[int]:
 class Joystick(Emulator):
     def __init__(self, preset: AxesPreset) -> None:
         super().__init__(preset.notches, preset.buttons, preset.hold_ms / 1000)
-        # Both go in USB's order, so that every system numbers them alike, whatever the order in the file.
+        # Axes and buttons go in USB's order, not the file's, so that every system numbers them alike.
         axes = tuple(sorted(preset.axes, key=lambda axis: AXES.get(axis, 0)))
         # Without a joystick's button, udev would take the device for an accelerometer.
         buttons = {"BTN_TRIGGER", *preset.buttons.values()}

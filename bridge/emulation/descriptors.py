@@ -19,7 +19,7 @@ KEYBOARD_DESCRIPTOR = bytes.fromhex(
 
 
 def keyboard_report(down: Sequence[str]) -> bytes:
-    """Keys beyond the sixth are left out."""
+    """A boot keyboard's report of the keys that are down. Keys beyond the sixth are left out."""
     usages = [KEYS[key] for key in down]
     modifiers = sum(1 << usage - FIRST_MODIFIER for usage in usages if usage >= FIRST_MODIFIER)
     others = bytes(usage for usage in usages if usage < FIRST_MODIFIER)

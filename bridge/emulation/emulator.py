@@ -16,7 +16,7 @@ class Target(NamedTuple):
 
     @property
     def handle(self) -> int:
-        """As one lever, which counts up for power and down for brake. The brake wins, as on a train."""
+        """Power and brake as one lever, which is negative for brake. The brake wins, as on a train."""
         return -self.brake or self.power
 
 
@@ -33,14 +33,14 @@ class Shape(NamedTuple):
     has_out_endpoint: bool = False
     is_keyboard: bool = False
 
-    # Of a joystick or a keyboard, by Linux's names.
+    # A joystick's or a keyboard's axes and keys, by Linux's names.
     axes: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
     unmapped: str = ""  # an axis or a key of the preset that a USB device of this kind cannot have
 
     @property
     def id_numbers(self) -> tuple[int, int]:
-        """The vendor and the product. With zeros, games on Linux tell devices apart by name."""
+        """The USB vendor and product IDs. With no ID both are 0, and games on Linux then go by the name."""
         vendor, product = (self.usb_id or "0:0").split(":")
         return int(vendor, 16), int(product, 16)
 
@@ -56,7 +56,7 @@ class Emulator:
         self._down_since_s: dict[str, float] = {}
 
     def report(self, target: Target, now_s: float) -> bytes:
-        """Call `sent` if the host takes it."""
+        """The device's report for this target. Call `sent` if the host takes it."""
         return self._pack(target, self._keys_down(target, now_s))
 
     def passive_report(self, target: Target) -> bytes:
@@ -82,14 +82,14 @@ class Emulator:
         return True
 
     def sent(self) -> None:
-        """The host has taken the latest `report`."""
+        """Called when the host has taken the latest `report`."""
 
     def resync(self) -> None:
-        """The game's handles may not be where they were put."""
+        """Called when the game's handles may no longer be where the emulator put them."""
 
     def interrupt(self) -> None:
-        """The host has stopped reading, and may never see the last few reports that it took."""
+        """Called when the host has stopped reading, so may never see the last few reports that it took."""
 
     def stop(self) -> None:
-        """The run is ending, and the next target is the last."""
+        """Called as the run ends, before the last target."""
         self._down_since_s = {}

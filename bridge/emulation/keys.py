@@ -23,7 +23,7 @@ _AT_REST = -inf
 
 
 class Keyboard(Emulator):
-    """One key at a time, each chosen for the newest target, so that no move is ever queued."""
+    """Types one key at a time, each chosen for the newest target, so that no move is ever queued."""
 
     def __init__(self, preset: KeysPreset) -> None:
         super().__init__(preset.notches, preset.buttons, preset.hold_ms / 1000)

@@ -17,7 +17,7 @@ SHIPPED_PRESETS = Path(__file__).with_name("presets")
 
 
 def _tables(path: Path) -> dict[str, Any]:
-    """With `like`, the file is laid over a shipped preset."""
+    """Reads a preset file. If it has `like`, it is laid over the shipped preset of that name."""
     tables = read_toml(path)
     if (like := tables.pop("like", None)) is None:
         return tables

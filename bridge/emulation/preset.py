@@ -14,7 +14,7 @@ MAX_NAME_BYTES = 79  # what Linux allows an input device
 
 
 class Preset(Table, frozen=True, kw_only=True):
-    """By itself, this is the preset of a real model."""
+    """The keys that every preset has. A preset that copies a real controller has only these."""
 
     kind: str
     name: str
@@ -94,7 +94,7 @@ class Keys(Table, frozen=True, kw_only=True):
 
     @property
     def one_handle(self) -> bool:
-        """On a one-handle train, one key steps toward neutral from either side."""
+        """Whether the train has one handle, so that one key steps toward neutral from either side."""
         return self.power_down == self.brake_down
 
 

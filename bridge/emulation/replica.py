@@ -1,4 +1,4 @@
-"""A real controller, byte for byte. Its notch codes and its buttons come from the profile that reads it."""
+"""Emulates a real controller byte for byte, with the notch codes and buttons of the profile that reads it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,12 +16,12 @@ _HAT_CODES = {frozenset(buttons): code for code, buttons in HAT_DIRECTIONS.items
 
 
 class RealModel(NamedTuple):
-    """What a profile does not say, because reading the controller does not need it."""
+    """The facts that are needed to emulate a controller but not to read it, and so are in no profile."""
 
     profile: str
     shape: Shape  # a preset gives the name, and may change the ID
     idle_report: bytes  # before the handles and buttons are put in
-    emergency_button: str = ""  # one that the handle presses in emergency
+    emergency_button: str = ""  # a button that the real handle also presses in emergency
 
 
 # From dumps of real units, in Marc Riera's train-controller-db (github.com/marcriera/train-controller-db).

@@ -7,7 +7,7 @@ from bridge.emulation.emulator import Target
 from bridge.emulation.preset import KeysPreset
 from bridge.handles import FORWARD
 
-# Sent against the stop whenever the handles come to rest at off, to make up for keys that the game dropped.
+# Extra steps toward off, typed whenever the handles come to rest there, in case the game dropped some keys.
 SURPLUS_STEPS = 2
 
 
@@ -27,7 +27,7 @@ class _Count:
         return self.lowest == self.highest
 
     def forget(self) -> None:
-        """The lever could be anywhere. Enough steps toward either end stop will find it."""
+        """Marks the lever's position as unknown. Enough steps toward either end stop will find it again."""
         self.lowest, self.highest = 0, self._top
 
     def put(self, notch: int) -> None:
@@ -79,7 +79,7 @@ class GameHandles:
     def step_toward(self, target: Target) -> str | None:
         """The next key, which is counted as typed; or None if the handles are there."""
         power, brake, emergency = self.power, self.brake, self._emergency
-        # A brake that could be anywhere is found from its strong end, so that it is never weaker than asked.
+        # A brake of unknown position is first driven to emergency, so that it is never weaker than asked.
         if brake.lowest < emergency and (target.brake == emergency or (target.brake and not brake.known)):
             return self._toward_emergency()
         cut = target.brake == emergency or (target.brake and self._keys.one_handle)

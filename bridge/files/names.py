@@ -13,10 +13,10 @@ _CONTROLS = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]"
 
 
 def without_controls(name: str) -> str:
-    """Each becomes a space, so that the name keeps its length."""
+    """Replaces each control character with a space, so that the name keeps its length."""
     return name if name.isprintable() else re.sub(_CONTROLS, " ", name)
 
 
 def clean_name(table: Any) -> None:
-    """For the `__post_init__` of a frozen table that has a `name`."""
+    """Replaces control characters in a frozen table's `name`. Meant for its `__post_init__`."""
     force_setattr(table, "name", without_controls(table.name))

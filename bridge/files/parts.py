@@ -1,7 +1,7 @@
-"""Goes through a file part by part, to convert its miles and to find the part that is wrong.
+"""Goes through a file part by part, to convert its miles to km and to find the part that is wrong.
 
-msgspec gives the place and the cause of an error only as an English sentence, which may change. So it is
-only asked whether each part fits, and the message is made from the part's declared type.
+msgspec gives the place and the cause of an error only as an English sentence, which may change. So we ask
+msgspec only whether each part fits, and build the message from the part's declared type.
 """
 
 from functools import cache
@@ -25,7 +25,7 @@ class _Key(NamedTuple):
     metric_name: str
     shape: Any
     required: bool
-    scale: float = 1  # from the unit in which it is written
+    scale: float = 1  # converts the unit that the user wrote to metric
 
 
 @cache
@@ -70,7 +70,7 @@ def _scaled(value: Any, scale: float) -> Any:
 
 
 def checked(value: Any, shape: Any, place: str = "", outer: Any = None, scale: float = 1) -> Any:
-    """The value with its miles in km, or else a Mistake. `outer` is the table that holds it."""
+    """Returns the value with miles converted to km, or raises Mistake. `outer` is the table that holds it."""
     metric = value if scale == 1 else _scaled(value, scale)
     if _fits(metric, shape):
         return metric
@@ -96,7 +96,7 @@ def checked(value: Any, shape: Any, place: str = "", outer: Any = None, scale: f
 
 
 def _by_tag(value: dict[str, Any], tables: list[type[Struct]], place: str) -> type[Struct]:
-    """Which of several kinds of table this one says that it is."""
+    """The table type that this value's tag key selects."""
     tag_key = tables[0].__struct_config__.tag_field
     if tag_key is None or (len(tables) == 1 and tag_key not in value):
         return tables[0]
@@ -126,13 +126,13 @@ def _checked_table(value: dict[str, Any], table: type[Struct], place: str, outer
             raise Mistake(place, f"'{name}' is missing. Add a line: {name} = ...{twin}")
     try:
         msgspec.convert(metric, table)
-    except msgspec.ValidationError as error:  # every key fits, so these are the words of `__post_init__`
+    except msgspec.ValidationError as error:  # every key fits, so this error came from `__post_init__`
         raise Mistake(place, str(error)) from error
     return metric
 
 
 def _key_meant(name: str, table: type[Struct], outer: Any) -> str:
-    """The nearest key, which may be one of a table inside this one, or of the table around it."""
+    """A hint naming the key most like `name`: in this table, a table inside it, or the one around it."""
     here = _keys(table)
     hints = dict.fromkeys(_keys(outer) if outer else (), "Did you mean '{}', outside this table?")
     for table_name, key in reversed(here.items()):

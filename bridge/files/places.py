@@ -11,7 +11,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def refuse_nul(key: str, *texts: object) -> None:
-    """For a `__post_init__`, on text that the system will be given as a path or an address."""
+    """Raises ValueError for a NUL in a path or an address. Meant for a `__post_init__`."""
     if any(isinstance(text, str) and "\0" in text for text in texts):
         raise ValueError(f"{key}: no path or address can hold a NUL character. Take it out.")
 
@@ -31,7 +31,7 @@ def shipped_folder(name: str) -> Path:
 
 
 def built_in_or_file(name: str, folder: Path, kind: str) -> Path:
-    """The TOML file in `folder` that `name` names, or else the path that it spells."""
+    """The built-in TOML file called `name` in `folder`, or else the user's file at the path `name`."""
     built_in = {path.stem: path for path in sorted(folder.glob("*.toml"))}
     if name.lower() in built_in:
         return built_in[name.lower()]

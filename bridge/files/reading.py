@@ -45,7 +45,7 @@ def check_format_version(version: object, source: object) -> None:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Raises ValueError with the cause."""
+    """Parses TOML, refusing input that would overwhelm tomllib. Raises ValueError with the cause."""
     if found := re.search(_ENDLESS_KEY, text, re.ASCII):
         line = text.count("\n", 0, found.start()) + 1
         raise ValueError(f"a key has more than {MAX_KEY_PARTS} dotted parts (at line {line})")
@@ -56,7 +56,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def _shortened(message: str) -> str:
-    """tomllib quotes a key whole, and gives the line at the end."""
+    """Cuts the middle out of a long tomllib error, which quotes a whole key and ends with the line number."""
     return message if len(message) < 200 else f"{message[:100]}...{message[-50:]}"
 
 

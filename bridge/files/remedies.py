@@ -19,7 +19,7 @@ _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
 
 def remedy(value: Any, shape: Any, scale: float = 1) -> str:
-    """For a value that does not fit. `scale` converts the unit that it was written in to the shape's."""
+    """Says what to write instead of a value that does not fit. `scale` converts its unit to the shape's."""
     wanted = inspect.type_info(shape)
     members = wanted.types if isinstance(wanted, inspect.UnionType) else (wanted,)
     members = tuple(each for each in members if not isinstance(each, inspect.NoneType))

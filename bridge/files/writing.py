@@ -8,7 +8,7 @@ from bridge.errors import UserError
 
 
 def set_aside(path: Path) -> Path:
-    """Keeps a file under the next free number, as in drive.1.jsonl, and returns that."""
+    """Renames a file with the next free number, as in drive.1.jsonl, and returns the new path."""
     number = 1
     while (spare := path.with_stem(f"{path.stem}.{number}")).exists():
         number += 1

@@ -25,7 +25,7 @@ using Command = OpenBveApi.Interface.Translations.Command;
 
 namespace CabBridge
 {
-    // What OpenBVE calls, always on its own thread.
+    // The entry points that OpenBVE calls, always on OpenBVE's own thread.
     public class Plugin : IInputDevice
     {
         const int MaxNotches = 100;
@@ -36,7 +36,7 @@ namespace CabBridge
             "# Where the plug-in listens. With 0.0.0.0, any computer on your network can watch and drive.\r\n" +
             "listen = 127.0.0.1:47210\r\n";
 
-        // Release 1.6 misspells it.
+        // OpenBVE 1.6 misspells this command's name, so it is found by its prefix.
         static readonly Command Reverser = (Command)Enum.Parse(
             typeof(Command), Enum.GetNames(typeof(Command)).First(name => name.StartsWith("ReverserAnyPos")));
 
@@ -133,12 +133,13 @@ namespace CabBridge
             }
         }
 
-        // Handles are set only when cabbridge's change, so the game's own keys still work between changes.
+        // Queues the key presses. Called only when cabbridge's handles change, so the game's own keys work in
+        // between.
         void Plan(Levers wanted)
         {
             bool reverserIsDue = followed == null || !Equals(followed.From, wanted.From) || followed.Reverser != wanted.Reverser
                 || presses.Any(key => key.Command == Reverser) || (held.HasValue && held.Value.Command == Reverser)
-                || Game.Driver("Reverser") == 0;  // on some trains, emergency throws it to neutral
+                || Game.Driver("Reverser") == 0;  // on some trains, emergency moves the reverser to neutral
             presses.Clear();
             presses.Enqueue(wanted.Emergency
                 ? Key(Command.BrakeEmergency, 0)
@@ -165,7 +166,7 @@ namespace CabBridge
         public bool Emergency;
         public EndPoint From;  // a new run of cabbridge sets the handles, even to where the last run left them
 
-        // Null while cabbridge only watches.
+        // Returns null if the message has no handles, as when cabbridge only watches.
         public static Levers Parse(string json)
         {
             var values = new[] { "power", "brake", "reverser" }
@@ -188,7 +189,7 @@ namespace CabBridge
         }
     }
 
-    // It has a thread of its own, because OpenBVE makes no calls while it is paused.
+    // The UDP server. It has a thread of its own, because OpenBVE makes no calls while it is paused.
     class Server
     {
         const long PausedAfterMs = 500, ForgetAfterMs = 1000, AnswerEveryMs = 40;
@@ -269,7 +270,8 @@ namespace CabBridge
         }
     }
 
-    // What the plug-in interface lacks, read by reflection. Whatever a release has renamed comes out null.
+    // Reads by reflection what the plug-in interface lacks. A member that a release has renamed reads as
+    // null.
     static class Game
     {
         const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;

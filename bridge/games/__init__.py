@@ -1,1 +1,1 @@
-"""Other simulators as the source. A game is one module here, and one row in `table.py`."""
+"""Follows another simulator instead of our own train. Each game is a module here and a row in `table.py`."""

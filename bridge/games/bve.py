@@ -1,4 +1,4 @@
-"""BVE 5 and 6, through BIDS_Server's UDP module. We are the board: it answers only what we ask."""
+"""BVE 5 and 6, through BIDS_Server's UDP module. We act as a BIDS board, and must ask for every reading."""
 
 import re
 from collections import deque
@@ -16,7 +16,7 @@ from bridge.handles import Demand, Notches
 
 POLL_S = 0.1
 REPEAT_HANDLES_S = 0.25  # a datagram may be lost, and the server does not even confirm power
-# Release v012 wants four bytes that name the sender before each request, and later servers want none.
+# BIDS_Server v012 wants a four-byte sender ID before each request, and later releases want none.
 SENDER_ID = bytes.fromhex("cab0cab0")
 MAX_ITEMS = 10
 _REPLY = re.compile(r"TRI([CDEHP])(-1|[0-9]{1,4})X(.+)")
@@ -27,7 +27,7 @@ _PANEL_LIMITS: tuple[PanelReading, ...] = ("limit", "atc", "next_limit")
 
 class BveSettings(GameSettings, frozen=True, kw_only=True):
     reply_port: Port = 14147
-    panel: dict[PanelReading, Annotated[int, Meta(ge=0, le=1023)]] = {}  # the add-on's slot for each
+    panel: dict[PanelReading, Annotated[int, Meta(ge=0, le=1023)]] = {}  # each reading's slot in the add-on
 
 
 @lru_cache(maxsize=1024)
@@ -43,7 +43,7 @@ class Bve(Dialogue[BveSettings]):
     def __init__(self, setup: GameSetup) -> None:
         super().__init__(setup)
         self._items: dict[tuple[str, int], float | None] = {}
-        self._prefix: bytes | None = None  # which form the server last answered in
+        self._prefix: bytes | None = None  # SENDER_ID or empty, as in the server's last answer
         self._answered, self._trial_prefix = False, SENDER_ID
         self._poll, self._repeat = Pace(POLL_S), Pace(REPEAT_HANDLES_S)
         self._requests: deque[bytes] = deque()
@@ -69,9 +69,9 @@ class Bve(Dialogue[BveSettings]):
             raise GameError(Cause.GARBLED, f"{text:.40}") from None
         self._items |= {(group, index): value for index, value in enumerate(values, first)}
         if group != "E":
-            return None  # it is asked for last. Until it comes, the speed may be that of an earlier drive
+            return None  # group E is asked for last; until it comes, the speed may be an earlier drive's
         if ("C", 0) not in self._items:
-            return None  # without a game every item reads 0, and only the notch counts tell
+            return None  # with no game every item reads 0, so wait for the notch counts, which tell
         return self._telemetry()
 
     def _whole(self, group: str, index: int, lowest: int, highest: int) -> int | None:

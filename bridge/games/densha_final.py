@@ -15,7 +15,7 @@ from bridge.games.setup import Endpoint, GameSettings, GameSetup
 POLL_S = 0.1
 READ_32_BITS, STATUS = 0x02, 0x0F
 PAUSED, SHUT_DOWN = 1, 2
-# Read as an integer, any float of a useful size is larger than this. So a word shows its own type.
+# Any float of a useful size, read as an integer, is larger than this. So a word's size tells its type.
 LARGEST_INTEGER = 1 << 20
 _SENSIBLE = {
     "speed": (-50, 400),
@@ -29,7 +29,10 @@ _Address = Annotated[int, Meta(ge=0, lt=1 << 32)]
 
 
 class MemoryAddresses(Table, frozen=True):
-    """From a single report on the game's internals, which names no disc revision. 0 leaves a reading out."""
+    """Where each reading is in the game's memory. An address of 0 leaves that reading out.
+
+    The defaults come from a single report on the game's internals, which names no disc revision.
+    """
 
     speed: Annotated[int, Meta(gt=0, lt=1 << 32)] = 0x6D2470
     limit: _Address = 0x6D2E2C

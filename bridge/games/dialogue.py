@@ -1,4 +1,4 @@
-"""What every game's module offers, and what they share."""
+"""`Dialogue`, which each game's module implements, and the helpers that those modules share."""
 
 from collections.abc import Mapping
 from math import ceil, inf
@@ -30,7 +30,7 @@ class Telemetry(Struct, frozen=True, kw_only=True):
     clock_s: float | None = None
     position_m: float | None = None
     speed_kmh: float | None = None
-    speed_is_new: bool = True  # false where this message was about something else
+    speed_is_new: bool = True  # False if the latest message carried no speed
     power: int | None = None
     brake: int | None = None
     reverser: int | None = None
@@ -56,7 +56,7 @@ class Telemetry(Struct, frozen=True, kw_only=True):
     captions: tuple[str, str, str] = ("", "", "")
     controls: Mapping[str, float] = {}  # the game's own levers, by the names that a map uses
     has_all_controls: bool = True  # false while a survey is still listing them
-    needles_kpa: Mapping[str, float] = {}  # pressure needles whose meaning differs by train, likewise
+    needles_kpa: Mapping[str, float] = {}  # pressure needles whose meaning differs by train, by name
 
 
 class Dialogue[Settings: GameSettings]:
@@ -78,7 +78,7 @@ class Dialogue[Settings: GameSettings]:
 
     @classmethod
     def endpoint(cls, settings: Any, is_addressed: bool) -> Endpoint:
-        """`is_addressed` is true if the user named a host or a port."""
+        """How to reach the game. `is_addressed` is true if the user named a host or a port."""
         return Endpoint()
 
     @classmethod
@@ -86,20 +86,20 @@ class Dialogue[Settings: GameSettings]:
         """Raises ValueError, with the remedy, for a lever or a reading that this game cannot have."""
 
     def hear(self, data: bytes) -> Telemetry | Trouble | None:
-        """Takes a datagram, an HTTP reply or a piece of a stream. None is no news. May raise GameError."""
+        """Takes a datagram, an HTTP reply or part of a stream. None means no news. May raise GameError."""
         raise NotImplementedError
 
     def ask(self, now_s: float) -> bytes:
-        """The next request that is due, if any. It is called again whenever the link is free."""
+        """The next request that is due, or nothing. Called again whenever the link is free."""
         return b""
 
     def command(self, demand: Demand | None, notches: Notches, now_s: float) -> bytes:
-        """Like `ask`, for the handles. The brake is a whole notch; None is for watching."""
+        """The next handle message that is due. The brake is a whole notch; `demand` is None when watching."""
         return b""
 
     @property
     def is_settled(self) -> bool:
-        """False while it still has something to send before the game may be left."""
+        """False while something must still be sent before disconnecting from the game."""
         return True
 
     def map_of(self, train: str) -> TrainMap | None:
@@ -114,7 +114,7 @@ class Pace:
 
     def take(self, now_s: float) -> bool:
         """True once in each interval."""
-        if now_s < self._due_s - TICK_S / 4:  # else a tick that is on time after a late one would be missed
+        if now_s < self._due_s - TICK_S / 4:  # slack, or an on-time tick after a late one would be missed
             return False
         self.restart(now_s)
         return True
@@ -149,7 +149,7 @@ def mapped_lamps(readings: Mapping[str, float | None]) -> dict[int, bool | None]
 
 
 def notch_at(share: float | None, notches: int) -> int | None:
-    """The notch for a lever that the game gives as a share of its travel. Any real movement shows."""
+    """The notch for a lever at this share of its travel. Any real movement gives at least notch 1."""
     return None if share is None else ceil(min(max(share, 0), 1) * notches - 0.02)
 
 

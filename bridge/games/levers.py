@@ -11,18 +11,18 @@ RETRY_S = 1.0
 
 
 class SentLevers:
-    """Levers are written only when they change, so that the game's own keys still work."""
+    """Remembers what was sent, so a lever is written only on change and the game's own keys still work."""
 
     def __init__(self, notches: Notches | None, targets: Callable[[Demand], Mapping[str, float]]) -> None:
         self._notches, self._targets = notches, lru_cache(maxsize=1024)(targets)
         self._in_emergency = False
-        self.values: dict[str, float] = {}  # the caller notes here each one that it sends
-        self.refused: set[str] = set()  # and here each one that the game answers with an error
+        self.values: dict[str, float] = {}  # the caller records here each value that it sends
+        self.refused: set[str] = set()  # the caller records here each lever that the game refuses
         self._retry = Pace(RETRY_S)
 
     @classmethod
     def of_map(cls, train_map: TrainMap | None) -> SentLevers:
-        """Without a map that can drive, nothing is ever due."""
+        """The levers of a train's map. If the map is missing or cannot drive, nothing is ever due."""
         return cls(train_map.notches, train_map.targets) if train_map else cls(None, lambda demand: {})
 
     def due(self, demand: Demand | None, notches: Notches, now_s: float) -> list[tuple[str, float]]:

@@ -1,4 +1,4 @@
-"""From `--game` and the user's files to a setup. Nothing here runs once the game is being followed."""
+"""Builds a game's setup from `--game` and the user's files. None of this runs while a game is followed."""
 
 import re
 from collections.abc import Mapping
@@ -45,7 +45,7 @@ def _known(name: str) -> str:
 
 
 def _split(spec: str) -> tuple[str, str, int]:
-    """The name; the host, or nothing; and the port, or 0."""
+    """Splits NAME[:HOST[:PORT]]. A missing host is empty, and a missing port is 0."""
     name, _, address = spec.strip().partition(":")
     name, parts = _known(name), _ADDRESS.fullmatch(address)
     if not parts or not 0 < int(parts["port"] or 1) < 65536:

@@ -24,7 +24,7 @@ def too_deep() -> GameError:
 
 
 def _is_too_deep(text: bytes) -> bool:
-    """Each pass removes the innermost brackets, at the speed of C."""
+    """Whether JSON nests beyond MAX_DEPTH. Strips the innermost brackets repeatedly, which runs in fast C."""
     unescaped = text.replace(b"\\\\", b"").replace(b'\\"', b"")
     brackets = b"".join(unescaped.translate(_AS_BRACKETS, _NOT_STRUCTURE).split(b'"')[::2])
     if b"[" * (MAX_DEPTH + 1) in brackets:
@@ -50,7 +50,7 @@ def http_request(method: str, target: str, body: bytes = b"") -> bytes:
 
 
 class HttpReply(NamedTuple):
-    """It names its request, so that a recording makes sense without what we sent."""
+    """A reply that also names its request, because a recording holds only what the game sent."""
 
     status: int
     method: str

@@ -1,4 +1,4 @@
-"""The speed between a game's samples."""
+"""Estimates the speed between a game's samples, so that the needle moves smoothly."""
 
 from collections import deque
 from itertools import pairwise
@@ -8,9 +8,9 @@ from bridge.units import TICKS_PER_S
 # Samples that arrive closer together than this say more about the network than about the train.
 SHORTEST_BASE_TICKS = 5
 LONGEST_GAP_TICKS = 75
-# No train gains or loses speed faster, so such a step is a jump to another place or train.
+# No train changes speed faster than this. A bigger step means a jump to another place or train.
 STEEPEST_KMHS = 20.0
-GRACE = 1.2  # a sample may be this much later than the gaps before it, and not be overdue
+GRACE = 1.2  # a sample is overdue after this multiple of the longest recent gap
 
 
 class SpeedNeedle:
@@ -36,7 +36,7 @@ class SpeedNeedle:
         self._reach_ticks = GRACE * max((b[0] - a[0] for a, b in pairwise(samples)), default=0)
 
     def at(self, tick: int) -> float | None:
-        """Once a sample is overdue, the needle eases back to the last speed that the game really gave."""
+        """The estimated speed. Once a sample is overdue, it eases back to the game's last real speed."""
         if not self._samples:
             return None
         sampled_tick, kmh = self._samples[-1]

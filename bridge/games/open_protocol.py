@@ -64,7 +64,7 @@ class _Couplers(Struct):
 
 
 class _Datagram(Struct):
-    """The web panel's fields, each of which may be left out. A `train` of null means that there is none."""
+    """One message from the game: the web panel's fields, all optional. A null `train` means no train."""
 
     train: _Train | UnsetType | None = UNSET
     route: str | None = None
@@ -130,7 +130,7 @@ def _handles_datagram(demand: Demand | None, service_notches: int) -> bytes:
 
 
 class OpenProtocol(Dialogue[GameSettings]):
-    clock_shows_pause = False  # it has a field for that
+    clock_shows_pause = False  # the protocol has a `paused` field instead
     patience_s = 1.0
 
     def __init__(self, setup: GameSetup) -> None:

@@ -18,11 +18,13 @@ from bridge.handles import Demand, Notches
 MONITOR = "/API/TRACKMONITORDISPLAY"
 DRIVING = "/API/TRAINDRIVINGDISPLAY?normalText=true"
 CONTROLS = "/API/CABCONTROLS"
-# The manual allows two calls a second. A handle may borrow the turns of the next polls, up to this far ahead.
+# The Open Rails manual allows two calls a second. A handle movement may go early, by borrowing the turns of
+# later polls up to BORROW_S ahead.
 CALL_S = 0.5
 BORROW_S = 1.0
 LONGEST_POLL_GAP_S = 1.5
-# The game ignores a value equal to the last one posted, even by an earlier run. So a first goes out twice.
+# The game ignores a value equal to the last one posted, even by an earlier run. So each lever's first value
+# is sent twice: off by this much, and then exactly.
 NUDGE = 0.0001
 MAX_ROWS, MAX_CELL_CHARACTERS = 100, 100
 
@@ -64,14 +66,14 @@ def _kmh(cell: str | None) -> float | None:
 
 
 def _of_monitor(rows: list[_Row]) -> dict[str, Any]:
-    """Labels are translated, so rows go by their place: the speed, the projected speed, the limit."""
+    """Reads the track monitor. Labels are translated, so rows go by order: speed, projected speed, limit."""
     if len(rows) < 3 or (speed_kmh := _kmh(rows[0].track_col)) is None:
         raise GameError(Cause.GARBLED, "no speed in km/h or mph on the track monitor")
     return {"speed_kmh": speed_kmh, "limit_kmh": _kmh(rows[2].track_col)}
 
 
 def _of_driving(rows: list[_Row]) -> dict[str, Any]:
-    """The first unlabelled row with two pressures is the locomotive's cylinder and brake pipe."""
+    """Reads the driving display. Its first unlabelled row with two pressures is cylinder and brake pipe."""
     readings: dict[str, Any] = dict.fromkeys(("clock_s", "cylinder_kpa", "pipe_kpa"))
     if rows and (clock := _CLOCK.match(rows[0].last_col or "")):
         readings["clock_s"] = int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3])
@@ -95,7 +97,7 @@ def cab_controls(body: bytes) -> dict[str, float]:
 
 
 def _of_controls(values: dict[str, float]) -> dict[str, Any]:
-    """Only what needs no unit, and the ammeter."""
+    """Reads the lamps and the ammeter. Other instruments are skipped, since their units are unknown."""
     lamps = {
         Lamp.DOORS_CLOSED: negated(is_lit(values.get("DOORS_DISPLAY"))),
         Lamp.ATS_WARNING: is_lit(values.get("ALERTER_DISPLAY")),
@@ -125,7 +127,7 @@ class OpenRails(Dialogue[OpenRailsSettings]):
                 self._readings.pop("flaw", None)
             return None
         news: dict[str, Any]
-        if reply.target == CONTROLS:  # a train with only a 3D cab has none, and answers with an error
+        if reply.target == CONTROLS:  # a train with only a 3D cab answers this request with an error
             values = cab_controls(reply.body) if reply.status == 200 else {}
             news = _of_controls(values) | self._handles(values)
         elif reply.status == 200:

@@ -14,7 +14,7 @@ Port = Annotated[int, Meta(ge=1, le=65535)]
 
 
 class GameSettings(Table, frozen=True, kw_only=True):
-    """The keys of every `[games.NAME]`. The scales count only where the game gives none."""
+    """The keys that every `[games.NAME]` takes. Notches and top speed apply only if the game gives none."""
 
     host: str = ""
     port: Port | None = None
@@ -30,7 +30,7 @@ class GameSettings(Table, frozen=True, kw_only=True):
 
 
 class GameSetup(Struct, frozen=True, kw_only=True):
-    """It is a recording's header, so it holds no key and no path."""
+    """Which game to follow, and how. Saved in a recording's header, so it holds no API key and no path."""
 
     name: str
     host: str
@@ -53,7 +53,7 @@ class GameSetup(Struct, frozen=True, kw_only=True):
 
 
 class Endpoint(Struct, frozen=True):
-    """What the connection needs besides the setup, and a recording must not hold."""
+    """The connection details that are kept out of `GameSetup`, because a recording must not hold them."""
 
     key_file: str = ""
     socket: str = ""  # a Unix socket, in place of the host and the port

@@ -15,7 +15,7 @@ from bridge.games.table import GAMES
 from bridge.handles import REVERSE, Demand, Notches, Presence
 from bridge.units import TICKS_PER_S
 
-# The coarsest clock shows whole seconds, and is read once a second.
+# A game whose clock stands this long is paused. The coarsest clock shows whole seconds, read once a second.
 PAUSED_AFTER_TICKS = 3 * TICKS_PER_S
 OVERSPEED_MARGIN_KMH = 1.0
 STANDING_KMH = 1.0
@@ -38,7 +38,7 @@ def dialogue_class(name: str) -> type[Dialogue[Any]]:
 
 
 def _lamps(telemetry: Telemetry, notches: Notches) -> tuple[int, int]:
-    """Those that are lit, and those that are unknown. Three follow from readings, unless the game says."""
+    """The bits of the lit lamps and of the unknown ones. Three are inferred unless the game reports them."""
     speed_kmh, limit_kmh = telemetry.speed_kmh, telemetry.limit_kmh
     known: dict[int, bool] = {}
     if telemetry.brake is not None:
@@ -52,21 +52,22 @@ def _lamps(telemetry: Telemetry, notches: Notches) -> tuple[int, int]:
 
 
 class GameTrain:
-    """`hear`, `lose` and `step` alone decide its frames, and a recording holds each call of them."""
+    """A game's train. Its frames depend only on calls of `hear`, `lose` and `step`, all of them recorded."""
 
     def __init__(self, setup: GameSetup) -> None:
         self.setup, self._kind = setup, GAMES[setup.name]
         self.dialogue = dialogue_class(setup.name)(setup)
-        for train_map in setup.maps:  # a recording's have not been through `load_maps`
+        for train_map in setup.maps:  # maps from a recording have not been checked by `load_maps`
             self.dialogue.check_map(train_map)
         self._settings: GameSettings = self.dialogue.settings
         self.ticks = self._heard_tick = self._clock_tick = 0
         self.telemetry, self._needle = Telemetry(), SpeedNeedle()
         self.loss: Trouble | None = Trouble(Cause.CONNECTING)
-        self._excuse: Trouble | None = None  # the last thing to go wrong since a sound message
-        # A standing train has turned up since the last tick; and one had, just before it.
+        self._excuse: Trouble | None = None  # the latest error since the last good message
+        # `_found_standing`: a standing train has appeared since the last tick. `_needs_power_off` is the same
+        # flag one tick later.
         self._found_standing = self._needs_power_off = False
-        self.notches = self._settings.notches  # they outlast a loss, so that none rescales the desk
+        self.notches = self._settings.notches  # kept through a loss, so that the desk is not rescaled
         self.watching = self._why_watching()
         self._info = TrainInfo("", self.notches, self._settings.top_speed_kmh, 0, 0)
         self._frame: CabFrame | None = None
@@ -81,7 +82,7 @@ class GameTrain:
         return None
 
     def hear(self, data: bytes) -> None:
-        """Raises GameError if the connection is of no more use. The caller then calls `lose`."""
+        """Takes a message. Raises GameError if the connection is unusable; the caller then calls `lose`."""
         try:
             if self._kind.transport == "datagrams" and len(data) > MAX_DATAGRAM_BYTES:
                 raise GameError(Cause.OVER_LIMIT, f"a datagram of over {MAX_DATAGRAM_BYTES // 1000} kB")
@@ -89,7 +90,7 @@ class GameTrain:
         except GameError as error:
             if self._kind.transport != "datagrams":
                 raise
-            self._excuse = error.trouble  # the next may be sound, so one alone blanks nothing
+            self._excuse = error.trouble  # one bad datagram blanks nothing, since the next may be good
             if self.loss:
                 self._blank(error.trouble)
             return
@@ -133,12 +134,15 @@ class GameTrain:
 
     @property
     def forces_emergency(self) -> bool:
-        """Also for one tick when a standing train turns up, so that power left on cannot start it."""
+        """True under the game's ATS brake, and for a tick when a standing train appears.
+
+        That tick stops a power handle that was left on from starting the train.
+        """
         return self._needs_power_off or bool(self.telemetry.lamps.get(Lamp.ATS_BRAKE))
 
     @property
     def takes_power(self) -> bool:
-        """A game that is lost may still hear us, and may have another train by now."""
+        """False while the game is lost, since it may still hear us and have another train by now."""
         return not (self.loss or self._found_standing)
 
     def run_state(self) -> None:
@@ -148,7 +152,7 @@ class GameTrain:
         return None
 
     def step(self, asked: Demand, pressed: list[str], presence: Presence = Presence.AT_HANDLES) -> None:
-        """The handles do not wait for a tick: the connection sends them as they move."""
+        """Counts a tick, and notices silence. The handles are not sent here, but as soon as they move."""
         self.ticks += 1
         self._needs_power_off, self._found_standing = self._found_standing, False
         is_silent = self.ticks - self._heard_tick >= self.dialogue.patience_s * TICKS_PER_S

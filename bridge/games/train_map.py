@@ -1,4 +1,4 @@
-"""Which of one train's levers and needles are which, for games where that differs by train."""
+"""A train map says which of a game's levers and needles are which, where that differs by train."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal
@@ -31,7 +31,7 @@ class GameLever(Table, frozen=True):
     positions: dict[str, Annotated[float, Meta(ge=-32768, le=32767)]]
 
     def count(self, letter: str) -> int:
-        """Of its notches numbered on from 1."""
+        """How many consecutive notches the lever has with this letter: 3 for P1, P2 and P3."""
         return next((n for n in range(MAX_NOTCHES) if f"{letter}{n + 1}" not in self.positions), MAX_NOTCHES)
 
     def nearest(self, value: float) -> str:
@@ -69,7 +69,7 @@ class TrainMap(Table, frozen=True, kw_only=True):
 
     @property
     def notches(self) -> Notches | None:
-        """None unless it can both brake the train and take power off, which safe driving needs."""
+        """The train's notches, or None unless the map can both brake and cut power, as safe driving needs."""
         power, brake = (self.levers.get(role, self.levers.get("handle")) for role in ("power", "brake"))
         if power is None or brake is None:
             return None
@@ -77,7 +77,7 @@ class TrainMap(Table, frozen=True, kw_only=True):
         return Notches(power.count("P"), brake.count("B"), dynamic.count("D") if dynamic else 0)
 
     def targets(self, demand: Demand) -> dict[str, float]:
-        """Where each lever belongs, the brake first. A lever with no emergency gets its strongest notch."""
+        """The value to send for each lever, brake first. One with no emergency gets its strongest notch."""
         notches = self.notches
         assert notches
         power, brake = power_label(max(demand.power, 0)), brake_label(int(demand.brake), notches)

@@ -1,4 +1,4 @@
-"""Train Sim World 5 and 6, through the HTTP API: one subscription that is polled, and a request a lever."""
+"""Train Sim World 5 and 6, by the HTTP API: we poll one subscription, and set each lever by a request."""
 
 from collections import deque
 from functools import lru_cache
@@ -19,10 +19,10 @@ from bridge.games.tsw_readings import ACTOR, SPEED, USUAL_PATHS, lever_path, tra
 from bridge.handles import Demand, Notches
 
 POLL_S = 0.1  # each request costs the game frames, and other clients stay at or below this rate
-WRITE_S = 1 / 15  # for each lever
-RESUBSCRIBE_S = 3.0  # a path can be subscribed only while it exists, so without a train it is tried again
-LET_GO_S = 1.0  # the player's own mouse and keys cannot move a lever while we hold it
-# Subscriptions are numbered by their clients. Other programs tend to take 1.
+WRITE_S = 1 / 15  # the least time between writes to one lever
+RESUBSCRIBE_S = 3.0  # retry interval while there is no train: only an existing path can be subscribed
+LET_GO_S = 1.0  # release an idle lever, since the player cannot move it while we hold it
+# Each client picks its own subscription number. Other programs tend to take 1.
 SUBSCRIPTION, SURVEY_SUBSCRIPTION = 7246, 7247
 MAX_SURVEYED_NODES = 1000
 
@@ -65,7 +65,7 @@ class TrainSimWorld(Dialogue[TswSettings]):
         self._query = f"?Subscription={SURVEY_SUBSCRIPTION if setup.surveying else SUBSCRIPTION}"
         self._poll, self._resubscribe = Pace(POLL_S), Pace(RESUBSCRIBE_S)
         self._requests: deque[bytes] = deque()
-        self._has_polled = True  # since it last subscribed
+        self._has_polled = True  # since we last subscribed
         self._take_train(None)
 
     @classmethod
@@ -123,7 +123,7 @@ class TrainSimWorld(Dialogue[TswSettings]):
         return None
 
     def _take_result(self, reply: HttpReply) -> None:
-        """The game answers a path that it does not have with status 200."""
+        """Notes whether a lever was refused. The body matters too, since an unknown path gets status 200."""
         lever, _, endpoint = (
             unquote(reply.target.partition("?")[0]).removeprefix(f"/set/{ACTOR}/").rpartition(".")
         )
@@ -138,7 +138,7 @@ class TrainSimWorld(Dialogue[TswSettings]):
 
     def _take_poll(self, reply: HttpReply) -> Telemetry | Trouble:
         self._has_polled = True
-        # A survey's replies are long. At the usual pace, our own polls would pass for a flood.
+        # A survey's replies are long, so poll more slowly, or they would trip our own flood limit.
         self._poll.interval_s = max(POLL_S, 2 * len(reply.body) / MAX_BYTES_PER_S)
         if reply.status not in (200, 400):  # 400 is for a subscription that a restart has wiped
             raise GameError(Cause.GARBLED, f"HTTP {reply.status}")

@@ -35,14 +35,14 @@ def lever_path(name: str | int) -> str:
 
 
 def train_name(values: Values) -> str:
-    """Each cab of a locomotive has levers of its own, and so counts as a train of its own."""
+    """The name that a map goes by. Each cab of a locomotive has its own levers, so counts as a train."""
     name, cab = values.get(TRAIN, {}).get("ObjectClass"), values.get(CAB, {})
     name = name[:180] if isinstance(name, str) and name else UNNAMED
     return f"{name} (back cab)" if cab.get("bBack") and not cab.get("bFront") else name
 
 
 def reading_at(values: Values, place: str) -> float | None:
-    """A place is PATH:KEY, or PATH alone for an endpoint's first value."""
+    """The reading at `place`, which is PATH:KEY, or PATH alone for that endpoint's first value."""
     path, _, key = place.partition(":")
     found = values.get(path, {})
     return number(found.get(key) if key else next(iter(found.values()), None))
@@ -54,7 +54,7 @@ def _hud(values: Values, name: str, key: str) -> float | None:
 
 
 def _kmh(wrapped: object) -> float | None:
-    """About 3.4e38 means no limit."""
+    """Converts the game's {"value": m/s}. About 3.4e38 means no limit, and gives None."""
     return number(wrapped.get("value"), KMH_PER_MS) if isinstance(wrapped, dict) else None
 
 
@@ -65,7 +65,7 @@ def _tables(listed: object) -> list[dict[str, Any]]:
 
 
 def _limits_ahead(aid: Mapping[str, Any]) -> list[Marker]:
-    """The game repeats a limit at each of its boards, and gives zeros where it has seen none."""
+    """The changes of limit ahead. The game repeats a limit at each board, and gives zeros if it sees none."""
     boards = [(each, each.get("value")) for each in _tables(aid.get("nextSpeedLimits"))]
     if aid.get("speedLimitSeen", True):
         boards.append((dict(aid), aid.get("nextSpeedLimit")))
@@ -83,7 +83,7 @@ def _limits_ahead(aid: Mapping[str, Any]) -> list[Marker]:
 
 
 def _signals(aid: Mapping[str, Any]) -> list[Marker]:
-    """The list repeats the nearest signal, a few centimetres off."""
+    """The signals ahead. The game lists the nearest one twice, a few centimetres apart."""
     seen = [(each.get("value"), each.get("distanceToNextSignal")) for each in _tables(aid.get("nextSignals"))]
     if aid.get("signalSeen", True) and "distanceToSignal" in aid:
         seen.insert(0, (aid.get("signalAspectClass"), aid["distanceToSignal"]))
@@ -97,7 +97,7 @@ def _signals(aid: Mapping[str, Any]) -> list[Marker]:
 
 
 def _platforms(track: Mapping[str, Any]) -> tuple[Call, ...]:
-    """The distance is to the platform's end. The game does not say where the stop mark is."""
+    """The platforms ahead, each at its end: the game does not say where the stop mark is."""
     calls = [
         Call(name[:80], ahead_m, True, None, None)
         for each in _tables(track.get("markers"))
@@ -114,7 +114,7 @@ def _clock_s(time: Mapping[str, Any]) -> float | None:
 
 
 def _hud_handles(values: Values, notches: Notches) -> Handles:
-    """For a train with no map. A negative power handle is on its braking side."""
+    """The handles from the HUD, for a train with no map. A negative power handle is braking, so reads 0."""
     power, direction = _hud(values, "PowerHandle", "Power"), _hud(values, "Direction", "Direction")
     if power is not None and _hud(values, "PowerHandle", "IsNegative"):
         power = 0

@@ -1,4 +1,4 @@
-"""Zusi 3, as one of its driver's desks. It pushes what has changed, so silence is no fault."""
+"""Zusi 3, to which we connect as a driver's desk. Zusi sends only changes, so silence is not a fault."""
 
 from functools import lru_cache
 from itertools import starmap
@@ -188,7 +188,7 @@ class Zusi(Dialogue[GameSettings]):
 
 
 def _short(parent: ZusiNode) -> dict[int, bytes]:
-    """Its numbers. Texts and files are of no use here, and would only take up memory."""
+    """The node's numeric attributes. Texts and files are of no use here, and would only take up memory."""
     return {key: data for key, data in parent.attributes.items() if len(data) <= 4}
 
 

@@ -40,7 +40,7 @@ class ZusiNode(NamedTuple):
 
 
 class NodeReader:
-    """Parses as the bytes come, so that a long message is never one long job."""
+    """Parses incrementally as bytes arrive, so that a long message never holds up a tick."""
 
     def __init__(self) -> None:
         self._unread = b""

@@ -16,14 +16,14 @@ from bridge.links.gadget_files import is_own_gadget
 OWN_DEVICE_PHYS = "cabbridge"
 
 _LINKS: dict[str, LinkKind] = {"usb": "usb", "hidraw": "hid", "input": "evdev", "tty": "serial"}
-# These leave out the many consoles and root hubs, which would take most of a scan's time.
+# The device names to scan. They leave out the many consoles and root hubs, which would take most of the time.
 _NAMES = ("[0-9]*-*", "hidraw*", "event*", "tty*USB*", "tty*ACM*")
 _UDEV_CONTROL = Path("/run/udev/control")
 
 
 @cache
 def udev() -> Any:
-    """One context serves all, because making one runs ldconfig to find libudev."""
+    """The one shared udev context. Making a context runs ldconfig to find libudev."""
     return pyudev.Context()
 
 
@@ -101,7 +101,7 @@ def scan() -> list[Node]:
 
 
 def node_at(kind: LinkKind, path: str) -> Node:
-    """What udev knows of a path that the user named. Of a pseudo-terminal, it knows nothing."""
+    """The node at a path that the user named, with what udev knows of it: nothing, for a pseudo-terminal."""
     status = Path(path).stat()
     in_sysfs = Path(f"/sys/dev/char/{os.major(status.st_rdev)}:{os.minor(status.st_rdev)}")
     node = _node(pyudev.Devices.from_sys_path(udev(), str(in_sysfs))) if in_sysfs.exists() else None
@@ -119,7 +119,7 @@ class HotPlug:
         return int(self._monitor.fileno())
 
     def drain(self) -> None:
-        """Reads the socket itself, because pyudev cannot get past a queue that has overflowed."""
+        """Discards waiting events by reading the socket: pyudev cannot get past an overflowed queue."""
         with suppress(OSError):
             while os.read(self.fileno(), 1):
                 pass

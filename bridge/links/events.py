@@ -13,7 +13,8 @@ from evdev.ecodes import BTN_MISC, EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_REPO
 from bridge.controllers.inputs import KEYS_LOST, Report, Snapshot
 from bridge.links.link import Link
 
-# Nobody polls a USB device that is not open, so the kernel's state is as old as its last reader.
+# How long to wait after opening for a fresh report. The kernel does not poll a USB device that is not open,
+# so its state dates from the last time that a program read the device.
 REFRESH_S = 0.1
 # `struct input_event`, from linux/input.h: seconds, microseconds, type, code and value.
 INPUT_EVENT = struct.Struct("LLHHi")
@@ -30,7 +31,7 @@ class EventDevice(Link[Report]):
     """Unlike /dev/input/js*, an evdev node applies no dead zone, which would merge notches."""
 
     def __init__(self, path: str, is_keyboard: bool = False) -> None:
-        """A board that is a keyboard is taken for ourselves alone, or it would type into some window too."""
+        """Opens the node. A board that is a keyboard is grabbed, or it would type into some window too."""
         self._after_a_drop = [KEYS_LOST] if is_keyboard else []
         try:
             self._device = InputDevice(path)

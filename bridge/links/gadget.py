@@ -43,7 +43,10 @@ class Gadget:
             self._opened = stack.pop_all()
 
     def _start_guard(self) -> subprocess.Popen[bytes]:
-        """A host keeps the last report. So a shell waits for us to end, even by SIGKILL, and unbinds."""
+        """Starts a shell that unplugs the gadget when we end, even by SIGKILL.
+
+        Otherwise the host would go on obeying the last report.
+        """
         return subprocess.Popen(
             ["/bin/sh", "-c", "read -r line; echo"],
             stdin=subprocess.PIPE,
@@ -53,7 +56,7 @@ class Gadget:
         )
 
     def _bind(self) -> None:
-        self._unbind()  # a run that died with its guard has left reports waiting
+        self._unbind()  # a run that died along with its guard shell may have left reports waiting
         port = gadget_files.usable_port()
         try:
             os.write(self._binding, port.name.encode() if port else _UNBIND)
@@ -63,14 +66,14 @@ class Gadget:
             ) from error
 
     def _unbind(self) -> None:
-        """This also drops the reports that a host has yet to read, which nothing else can take back."""
+        """Unplugs the gadget. That is also the only way to drop the reports that a host has yet to read."""
         with suppress(OSError):  # it was not bound
             os.write(self._binding, _UNBIND)
 
     def _store_answer(self, answer: bytes) -> None:
-        """The kernel's own answer is all zeros, which is full power on a DGOC-44U."""
+        """Sets the reply to a host's GET_REPORT. The default, all zeros, is full power on a DGOC-44U."""
         self._answer = answer
-        with suppress(OSError):  # before Linux 6.12, it takes no other
+        with suppress(OSError):  # before Linux 6.12, the answer cannot be set
             fcntl.ioctl(
                 self._descriptor, GADGET_HID_WRITE_GET_REPORT, _ANSWER.pack(0, 0, len(answer), answer)
             )

@@ -19,7 +19,7 @@ BOOT_SETTING = (
     "On a Raspberry Pi, put the line dtoverlay=dwc2,dr_mode=peripheral under [all] in "
     "/boot/firmware/config.txt, and reboot"
 )
-USUAL_ID = "1d6b:0104"  # the Linux Foundation's, for gadgets that are put together from functions
+USUAL_ID = "1d6b:0104"  # the Linux Foundation's ID for multifunction composite gadgets
 READING_WAIT_S = 0.2
 _PRODUCT, _DESCRIPTOR = "strings/0x409/product", "functions/hid.0/report_desc"
 
@@ -71,7 +71,7 @@ def built_name() -> str:
 
 
 def _is_built_as(shape: Shape) -> bool:
-    """Names do not count, so every key preset can use the same gadget."""
+    """Whether the gadget has the shape's ID and descriptor. Names may differ, so key presets share it."""
     same_id = built_id() == (shape.usb_id or USUAL_ID).lower()
     return same_id and _content(FOLDER / _DESCRIPTOR) == shape.descriptor
 
@@ -88,7 +88,7 @@ def usable_port() -> Path | None:
 
 
 def obstacles(shape: Shape | None = None) -> list[str]:
-    """The cause and the remedy of all that keeps the gadget from being plugged in, as this shape if given."""
+    """Each cause, with its remedy, that keeps the gadget from being plugged in (as `shape`, if given)."""
     found = []
     if not FOLDER.exists():
         found.append(
@@ -113,7 +113,7 @@ def obstacles(shape: Shape | None = None) -> list[str]:
 
 
 def _has_room_for_a_report() -> bool:
-    """A running cab fills the gadget on every tick, so room appears only while a host is reading."""
+    """Whether a host is reading: a running cab fills the gadget each tick, so only a reader makes room."""
     descriptor = os.open(NODE, os.O_WRONLY | os.O_NONBLOCK)
     try:
         return bool(select.select([], [descriptor], [], READING_WAIT_S)[1])
@@ -122,7 +122,10 @@ def _has_room_for_a_report() -> bool:
 
 
 def host_problem(port: Path) -> str:
-    """The port's `state` can stay at "configured" when the cable is pulled, so it is not asked about that."""
+    """Why no host is reading the gadget, or "" if one is.
+
+    The port's `state` can stay at "configured" when the cable is pulled, so it cannot show that.
+    """
     if _text(port / "state") == "suspended" or _text(port / "gadget/suspended") == "1":
         return "the host is asleep, or has suspended the device until a game opens it"
     if not _has_room_for_a_report():

@@ -14,7 +14,8 @@ import hidraw
 from bridge.links.link import CLOSE_WAIT_S, DescriptorLink
 
 MAX_REPORT_BYTES = 64
-# From linux/hidraw.h, for a report ID and a report. hidapi's call for it may not run beside a write.
+# The ioctl that asks for an input report (linux/hidraw.h), sized for a report ID and a report. hidapi's own
+# call for this may not run at the same time as a write.
 HIDIOCGINPUT = 0xC000480A | (1 + MAX_REPORT_BYTES) << 16
 
 
@@ -49,7 +50,7 @@ class HidDevice(DescriptorLink):
         buffer = bytearray(1 + MAX_REPORT_BYTES)
         with suppress(OSError):
             length = fcntl.ioctl(self._descriptor, HIDIOCGINPUT, buffer)
-            if any(buffer):  # some answer every question with zeros
+            if any(buffer):  # some devices answer every request with zeros
                 self._answer = bytes(buffer[1:length])
                 os.eventfd_write(self._answered, 1)
 

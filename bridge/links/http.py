@@ -11,13 +11,13 @@ from bridge.game_state import Cause, GameError
 from bridge.games.messages import MAX_MESSAGE_BYTES, HttpReply, too_large
 from bridge.links.sockets import READ_BYTES, Peer, stream_socket
 
-MAX_PIECES = 500  # of one read: each costs time on the tick's thread
-SHORTEST_REAL_KEY = 8  # a shorter one would be found by chance inside readings
+MAX_PIECES = 500  # the most HTTP events parsed from one read: each costs time on the tick's thread
+SHORTEST_REAL_KEY = 8  # a shorter API key is not masked in replies: it could match readings by chance
 _ANY_REQUEST = h11.Request(method="GET", target="/", headers=[("Host", "game")])
 
 
 class HttpLink:
-    """Carries the messages of `games/messages.py`. The key goes no further than this class.
+    """Carries the messages of `games/messages.py` over HTTP, and keeps the API key out of the replies.
 
     A game may keep a connection or close it after each reply, so the descriptor that the loop watches is
     an epoll, which outlives the sockets.
@@ -71,7 +71,7 @@ class HttpLink:
             self._socket = None
 
     def _on_closed(self) -> None:
-        """A game may close an idle connection just as it is used again. The request then gets a new one."""
+        """Retries on a new connection if the game closed an idle one just as it was reused."""
         self._hang_up()
         if self.is_busy and not self._is_reused:
             raise GameError(Cause.HUNG_UP)

@@ -71,7 +71,7 @@ def check_access(node: Node) -> None:
 
 
 def cannot_emulate(path: str) -> UserError:
-    """Why /dev/uhid or /dev/uinput did not open. Setup loads their drivers and opens them to the user."""
+    """The error for a /dev/uhid or /dev/uinput that did not open. `setup` loads and grants both."""
     is_closed = Path(path).exists() and not os.access(path, os.R_OK | os.W_OK)
     why = f"no permission to open {path}" if is_closed else f"{path} is not available"
     return UserError(f"{why}. Run `cabbridge setup --emulate`, then log in again.")

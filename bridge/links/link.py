@@ -21,7 +21,7 @@ class Link[Data = bytes]:
         raise NotImplementedError
 
     def write(self, data: bytes) -> int:
-        """How many bytes were taken."""
+        """Writes what the device can take now, and returns how many bytes that was."""
         raise NotImplementedError
 
     def is_sending(self) -> bool:

@@ -40,7 +40,7 @@ def open_link(kind: LinkKind, path: str, baud: int, is_keyboard: bool = False) -
 
 
 def explain(error: OSError, kind: LinkKind, path: str) -> str:
-    """The cause and the remedy."""
+    """Why a device did not open, and the remedy, in words for the user."""
     if error.errno in (errno.EACCES, errno.EPERM):
         if kind == "serial":
             return f"no permission to open {path}. Join the dialout group, then log in again"

@@ -5,13 +5,13 @@ from math import inf
 from bridge.links.link import Link
 
 BITS_PER_BYTE = 10  # 8N1
-# Whatever is written beyond this would only wait in the driver, growing old.
+# The most output to have in flight, as time on the wire. More would only wait in the driver, growing stale.
 BACKLOG_S = 0.03
 MAX_UNSENT_BYTES = 4096
 
 
 class Outbox:
-    """Ask `has_room` before making a message, so that the one sent is always the newest."""
+    """Paces output to one link. Ask `has_room` before making a message, so that the newest is always sent."""
 
     def __init__(self, link: Link, baud: float = inf) -> None:
         self._link, self._byte_s = link, BITS_PER_BYTE / baud
@@ -31,7 +31,7 @@ class Outbox:
             self._unsent += data
         else:
             return
-        # The cap lets a display come back at once after a burst of replies.
+        # The backlog is capped at 2 s, so that a display soon resumes after a burst of replies.
         self._wire_free_s = min(max(self._wire_free_s, now_s), now_s + 2) + len(data) * self._byte_s
 
     def backlog_s(self, now_s: float) -> float:

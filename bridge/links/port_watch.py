@@ -1,4 +1,4 @@
-"""Notices a serial port that sends something other than what it was named as, and works out what.
+"""Notices when a serial port does not speak the protocol that the user named, and works out what it does.
 
 A silent board is fine, and so is any board that has once been understood, whatever else it prints.
 """
@@ -22,7 +22,7 @@ PATIENCE_S = 2.0
 BOOT_LOADER_S = 1.0
 # Text is more than a greeting once it has gone on for this long, or for this many lines.
 GREETING_S, GREETING_LINES = 1.0, 20
-# A board that reports all the time is looked at afresh this often.
+# A board that reports all the time is checked again this long after it was last understood.
 TRUST_S = 1.0
 QUESTIONS, ANSWER_S = 3, 1.0
 LEAST_NOISE_BYTES, LEAST_NOISE_SHARE = 4, 0.25
@@ -43,7 +43,7 @@ def _as_text(line: bytes) -> str:
 
 
 class PortWatch:
-    """One opening of one port. `controller` is the name at the desk, and `profile` is calibrated."""
+    """Watches one open port. `controller` is its name at the desk, and `profile` is already calibrated."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class PortWatch:
         return fields[0] != "I" or fields[2:3] != ["levers"]
 
     def _recognise(self, line: bytes) -> None:
-        """A line of another protocol that we know. A board's `$I` stands over its other lines."""
+        """Notes a line that belongs to another known protocol. A board's `$I` overrides its other lines."""
         match unseal(line):
             case ["I", _, role, *rest]:
                 has_gauges = role == "dashboard" or (role == "both" and not self._profile)
@@ -121,10 +121,11 @@ class PortWatch:
                 self._recognised = Traffic.MASTER_CONTROLLER, _as_text(line)
 
     def tick(self, now_s: float) -> bytes:
-        """Brings `mismatch` up to date. Returns what to send: `$Q`, where a board's `$I` would settle it."""
+        """Updates `mismatch`, and returns what to send: `$Q`, if the board's `$I` would show what it is."""
         has_had_time = now_s - self._first_s >= PATIENCE_S
         can_have_answered = not self._is_cab_line or now_s - self._opened_s >= BOOT_QUIET_S + ANSWER_S
-        # The first sample stays, so that the words on the screen stand still.
+        # An unrecognised port keeps its first sample, so that the message on the screen does not keep
+        # changing.
         if has_had_time and can_have_answered and (self._recognised or not self.mismatch):
             found = self._recognised or self._unrecognised()
             self.mismatch = found and Mismatch(*self._port, *found)
@@ -135,7 +136,8 @@ class PortWatch:
 
     def _unrecognised(self) -> tuple[Traffic, str] | None:
         noise = len(_NOISE.findall(self._bytes.decode(errors="surrogateescape")))
-        # A fast board's whole request is one byte to a slow port, and it may wait for the reply for ever.
+        # One bad byte may be all that comes: a port set too slow reads a fast board's whole request as one
+        # byte, and the board may then wait for its reply for ever.
         one_will_do = self._awaits_replies and self._last_s - self._opened_s > BOOT_LOADER_S
         if noise >= max(1 if one_will_do else LEAST_NOISE_BYTES, LEAST_NOISE_SHARE * len(self._bytes)):
             return Traffic.NOISE, self._bytes[-4:].hex(" ")

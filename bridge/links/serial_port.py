@@ -21,18 +21,22 @@ class SerialPort(DescriptorLink):
             number = cause.args[0] if cause.args and isinstance(cause.args[0], int) else errno.EINVAL
             number = errno.EBUSY if number == errno.EAGAIN else number
             raise OSError(number, os.strerror(number)) from error
-        with suppress(ValueError):  # only some drivers have it; FTDI's holds input 16 ms without
+        with suppress(ValueError):  # only some drivers have this mode; without it, FTDI's delays input 16 ms
             self._port.set_low_latency_mode(True)
         super().__init__(self._port.fileno())
 
     def is_sending(self) -> bool:
-        """A native-USB board takes bytes at its own pace, whatever the baud, and cdc_acm queues 16 writes."""
+        """Whether the driver holds unsent bytes.
+
+        A native-USB board takes bytes at its own pace, whatever the baud, and cdc_acm queues 16 writes.
+        """
         return bool(self._port.out_waiting)
 
     def close(self) -> None:
-        """The kernel waits up to 30 s for unsent bytes, and before Linux 6.6 cdc_acm cannot discard them.
+        """Closes the port, in a thread if it has unsent bytes.
 
-        So a thread does that waiting, which the end of the process cuts short.
+        The kernel waits up to 30 s for those, and before Linux 6.6 cdc_acm cannot discard them. The end of
+        the process cuts the thread's wait short.
         """
         with suppress(OSError, termios.error):
             if self.is_sending():

@@ -9,12 +9,13 @@ from bridge.games.messages import MAX_DATAGRAM_BYTES
 
 CONNECT_WAIT_S = 2.0
 READ_BYTES = 4096  # little enough that parsing it is a small part of a tick
-# A game that pushes may be silent for long, so only TCP can tell that its computer has gone.
+# A game that sends data unasked may be silent for long, so only TCP keep-alive shows that its computer is
+# gone.
 _KEEP_ALIVE = {socket.TCP_KEEPIDLE: 1, socket.TCP_KEEPINTVL: 1, socket.TCP_USER_TIMEOUT: 3000}
 
 
 class GameLink(Protocol):
-    """Any method may raise OSError or GameError."""
+    """An open connection to a game. Any method may raise OSError or GameError."""
 
     def fileno(self) -> int: ...
 
@@ -23,7 +24,7 @@ class GameLink(Protocol):
 
     @property
     def is_busy(self) -> bool:
-        """While it is, nothing may be sent."""
+        """True while a request awaits its reply. Nothing may be sent meanwhile."""
 
     def send(self, message: bytes) -> None: ...
 
@@ -36,7 +37,7 @@ class Peer(NamedTuple):
 
 
 def resolve(host: str, port: int) -> Peer:
-    """It may block. IPv4 comes first, since that is all that most games listen on."""
+    """Looks up a host, which may block. IPv4 is preferred, since that is all that most games listen on."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except socket.gaierror, UnicodeError:
@@ -46,7 +47,7 @@ def resolve(host: str, port: int) -> Peer:
 
 
 def stream_socket(peer: Peer) -> socket.socket:
-    """Not yet connected."""
+    """An unconnected stream socket. A TCP one has keep-alive on, and sends without delay."""
     stream = socket.socket(peer.family, socket.SOCK_STREAM)
     if peer.family != socket.AF_UNIX:
         stream.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -56,7 +57,7 @@ def stream_socket(peer: Peer) -> socket.socket:
 
 
 class StreamLink:
-    """Making one blocks while it connects."""
+    """A TCP or Unix stream to a game. The constructor blocks while it connects."""
 
     is_busy = False
 
@@ -81,7 +82,7 @@ class StreamLink:
         return []
 
     def send(self, message: bytes) -> None:
-        """Our messages are tiny, so the buffer fills only once the game has long stopped reading."""
+        """Sends a message. Ours are tiny, so a full buffer means that the game has long stopped reading."""
         try:
             sent = self._socket.send(message)
         except BlockingIOError:
@@ -94,7 +95,7 @@ class StreamLink:
 
 
 class DatagramLink:
-    """With a `reply_port`, replies come to that port, from any port of the game's computer."""
+    """UDP to a game. With a `reply_port`, replies come to that port, from any port of the game's computer."""
 
     is_busy = False
 
@@ -111,7 +112,7 @@ class DatagramLink:
             raise
 
     def _listen(self, port: int) -> None:
-        """Only on the address that faces the game."""
+        """Binds the reply port, only on the local address that faces the game."""
         host, _, *rest = self._out.getsockname()
         if (host, port) == self._peer.address[:2]:  # we would take the game's own port, and hear ourselves
             raise GameError(Cause.PORT_TAKEN, str(port))

@@ -10,7 +10,7 @@ from bridge.links.link import DescriptorLink
 
 
 def has_keyboard() -> bool:
-    """A background job has a terminal too, but would be stopped for touching it."""
+    """Whether a terminal's keys can be read. A background job would be stopped for using its terminal."""
     try:
         return os.isatty(0) and os.tcgetpgrp(0) == os.getpgrp()
     except OSError:  # a terminal, though not the controlling one

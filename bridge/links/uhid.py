@@ -17,7 +17,7 @@ BUS_USB, HID_VERSION = 3, 0x0111
 
 START, GET_REPORT, GET_REPORT_REPLY, CREATE, INPUT, SET_REPORT, SET_REPORT_REPLY = 2, 9, 10, 11, 12, 13, 14
 INPUT_REPORT = 2
-# Each starts with the message's type.
+# The messages' layouts. Each starts with the message's type, and the comments name the fields after it.
 _CREATE = struct.Struct(
     "=I128s64s64sHHIIII"
 )  # name, phys, serial, descriptor's size, bus, ID, version, country
@@ -49,7 +49,7 @@ class UhidDevice:
         return self._started
 
     def _obey(self, message: bytes, answer: bytes) -> None:
-        """A program that makes a request waits for the reply, for up to 5 s."""
+        """Handles a kernel message. Every request gets a reply, or its program would wait up to 5 s."""
         kind, number, _, report_type = _REQUEST.unpack(message)
         if kind == START:
             self._started = True

@@ -18,7 +18,7 @@ _KEYBOARD_KEYS = range(ecodes.KEY_ESC, ecodes.KEY_D + 1)
 
 class _WriteOnly(UInput):
     def _find_device(self, fd: int) -> None:  # type: ignore[override]
-        """The library would open the new node, and try for 2 s where it may not."""
+        """Does nothing: python-evdev would open the new node, and retry for 2 s if it has no permission."""
 
 
 def _numbers(codes: Sequence[str], *prefixes: str) -> dict[str, int]:

@@ -42,7 +42,7 @@ def _split_baud(spec: str, option: str) -> tuple[str, int]:
 
 
 def wanted_controller(spec: str, catalogue: Catalogue) -> Wanted:
-    """From MODEL[:PATH][@BAUD]."""
+    """Parses a `--controller` value: MODEL[:PATH][@BAUD]."""
     rest, baud = _split_baud(spec, "--controller")
     model, _, path = rest.partition(":")
     profile = catalogue.get(model)

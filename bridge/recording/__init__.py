@@ -1,1 +1,1 @@
-"""Raw input with its timing and the settings in force, so that a replay gives identical frames."""
+"""Recordings: raw input with its timing and the settings in force, so a replay gives identical frames."""

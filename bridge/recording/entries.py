@@ -21,8 +21,8 @@ class Header(Struct, frozen=True, tag="cabbridge recording", omit_defaults=True)
     format: int
     scenario: Scenario | None = None
     game: GameSetup | None = None
-    menu: MenuSetup | None = None  # without it, no button opens one
-    bests: tuple[Best, ...] | None = None  # None where the run does not count toward them
+    menu: MenuSetup | None = None  # None means that no button opens the menu
+    bests: tuple[Best, ...] | None = None  # None if the run does not count toward personal bests
     emulating: bool = False
     units: Units = METRIC
 
@@ -31,7 +31,7 @@ class Connect(Struct, frozen=True, tag="connect"):
     tick: Tick
     controller: str
     profile: Profile  # calibrated, so that a replay needs none of the owner's files
-    identity: str = ""  # what `calibrate --from` stores its result under
+    identity: str = ""  # the device's name, under which `calibrate --from` stores its result
 
 
 class Input(Struct, frozen=True, tag="input"):
@@ -56,7 +56,7 @@ class Disconnect(Struct, frozen=True, tag="disconnect"):
 
 
 class FromGame(Struct, frozen=True, tag="game", omit_defaults=True):
-    """A datagram, an HTTP reply or a piece of a stream. Text stays text, for its owner to read."""
+    """A datagram, an HTTP reply or part of a stream. Text is stored as text, so that a person can read it."""
 
     tick: Tick
     text: str = ""
@@ -76,7 +76,7 @@ class Listing(Struct, frozen=True, tag="listing"):
 
 
 class NewRoute(Struct, frozen=True, tag="route"):
-    """Of the runs that start from now on."""
+    """The route for all runs that start from now on."""
 
     tick: Tick
     route: Route

@@ -32,7 +32,7 @@ from bridge.recording.writer import FLUSH_EVERY_TICKS
 from bridge.results import Best
 from bridge.simulation.engine import Engine, Scenario
 
-MAX_LINE_BYTES = 64 * MEGABYTE  # one may hold a whole route
+MAX_LINE_BYTES = 64 * MEGABYTE  # one line may hold a whole route
 _DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
@@ -53,7 +53,7 @@ def _source(
 
 
 class Recording:
-    """`route` is that of the latest run. At the end, `cut_short` says why, if some of it is missing."""
+    """A recording being read. `route` is the latest run's. `cut_short` says why, if it ended early."""
 
     def __init__(self, file: BinaryIO, path: Path) -> None:
         self._file, self._path = file, path
@@ -93,7 +93,7 @@ class Recording:
             self.cut_short = f"{self._path} is cut short"
 
     def play(self) -> Iterator[None]:
-        """Into `cab`. Yields after each tick."""
+        """Plays the recording into `cab`, and yields after each tick."""
         cab = self.cab
         for entry in self.entries():
             while cab.ticks < entry.tick:
@@ -108,7 +108,7 @@ class Recording:
             elif isinstance(entry, Disconnect):
                 cab.desk.disconnect(entry.controller, entry.why)
             elif isinstance(entry, FromGame) and isinstance(cab.source, GameTrain):
-                with suppress(GameError):  # the loss that it led to is the next entry
+                with suppress(GameError):  # the resulting loss is the recording's next entry
                     cab.source.hear(entry.text.encode() + bytes.fromhex(entry.data))
             elif isinstance(entry, GameLost) and isinstance(cab.source, GameTrain):
                 cab.source.lose(entry.trouble)

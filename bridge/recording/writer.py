@@ -64,10 +64,10 @@ class Recorder:
         log.warning("Recording to %s stopped: %s. It replays as far as it goes.", self._path, why)
 
     def connect(self, ticks: int, name: str, profile: Profile, identity: str = "") -> None:
-        """A port that the user named by a link of their own is recorded as the device that it leads to."""
+        """Records a connection. A port named by the user's own symlink is recorded as the real device."""
         if "/" in identity and not identity.startswith("/dev/"):
             identity = os.path.realpath(identity)
-        profile = replace(profile, model=printable(profile.model))  # it is a file's name, so may not be UTF-8
+        profile = replace(profile, model=printable(profile.model))  # from a file name, so may not be UTF-8
         self._entries.append(Connect(ticks, name, profile, printable(identity)))
 
     def feed(self, ticks: int, name: str, data: bytes, now_s: float) -> None:
@@ -93,7 +93,7 @@ class Recorder:
         self._entries.append(entry)
 
     def new_route(self, route_json: bytes) -> None:
-        """A `NewRoute`, in pieces: joining them could take a tick's whole time."""
+        """Writes a `NewRoute` entry in pieces, since joining them could take a whole tick."""
         self._flush(end=False)
         if not self._stopped:
             for piece in b'{"type":"route","tick":%d,"route":' % self._ticks, route_json, b"}\n":

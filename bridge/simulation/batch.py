@@ -1,4 +1,4 @@
-"""Runs at full speed, by a script or by autodrive."""
+"""Runs a simulation as fast as the computer can, driven by a script or by autodrive."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -32,7 +32,7 @@ _BY_FAULT = {Fault.PARTED: Stall.PARTED, Fault.JACKKNIFED: Stall.JACKKNIFED}
 
 
 class Batch:
-    """Each kind of run yields after every tick. Afterward, `stall` says whether it ended in one."""
+    """Both kinds of run are generators that yield each tick. Afterward, `stall` says why one stalled."""
 
     def __init__(self, cab: Cab, engine: Engine, duration_s: float | None) -> None:
         self._cab, self._engine, self._duration_s = cab, engine, duration_s
@@ -40,7 +40,7 @@ class Batch:
         self.stalled_m = 0.0
 
     def scripted(self, rows: list[Row]) -> Iterator[None]:
-        """Without a duration, it ends once the train is at rest after the last row."""
+        """Drives by a script. With no duration, the run ends once the train is at rest after the last row."""
         cab, engine, model = self._cab, self._engine, self._engine.model
         waiting = [(round(row.time_s * TICKS_PER_S), row.demand) for row in reversed(rows)]
         busy_s = 0.0
@@ -65,14 +65,14 @@ class Batch:
                     self.stall, self.stalled_m = Stall.TRACTION, gained_m
                     if not waiting and not self._duration_s:
                         return
-            releasing = model.pressure < pressure  # it may yet roll away
+            releasing = model.pressure < pressure  # the train may yet roll away
             if waiting or releasing or model.speed_kmh or pulling:
                 busy_s = engine.time_s
             elif not self._duration_s and engine.time_s >= busy_s + model.settling_s:
                 return
 
     def autodriven(self) -> Iterator[None]:
-        """It ends at the last station. Without a duration, it also ends after a lap, or at a stall."""
+        """Drives by autodrive to the last station. With no duration, a full lap or a stall ends it too."""
         cab, engine, duration_s = self._cab, self._engine, self._duration_s
         journey, model, driver = engine.journey, engine.model, engine.crew.driver
         assert driver
@@ -99,7 +99,7 @@ class Batch:
             self.stall = Stall.NO_PROGRESS
 
     def _may_wait(self, driver: Driver) -> bool:
-        """For the time to leave, or at a signal. One that will never clear is an obstacle."""
+        """Whether the train is waiting to depart, or at a red. `_obstacle` catches a permanent red."""
         engine = self._engine
         return engine.clock_s < driver.waits_until_s or engine.signalling.signals.next_is_red
 

@@ -39,7 +39,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
     braked: bool = True
     slack: Slack = "stretched"
     autodrive: bool = False
-    awaits_driver: bool = False  # the clock stands until a handle is moved
+    awaits_driver: bool = False  # the clock does not start until a handle is moved
 
 
 class Duty(Struct, frozen=True):
@@ -55,7 +55,7 @@ class Duty(Struct, frozen=True):
 
 
 class Engine:
-    """A `Source` for the cab. It keeps nothing of its route but packed data: see physics/packed.py."""
+    """The cab's `Source` for our own train. It keeps its route only as packed data: see physics/packed.py."""
 
     def __init__(self, scenario: Scenario) -> None:
         route, track = scenario.route, scenario.route.track()
@@ -85,7 +85,7 @@ class Engine:
 
     @property
     def time_s(self) -> float:
-        """Since this run began. Unlike the railway's clock, it runs on through a pause."""
+        """Seconds since this run began. Unlike the railway's clock, this runs on through a pause."""
         return self.ticks / TICKS_PER_S
 
     @property
@@ -205,7 +205,7 @@ class Engine:
             position_m=position_m,
             speed_kmh=model.speed_kmh,
             power=displayed.power,
-            brake=ceil(displayed.brake),  # a valve's least pressure still shows
+            brake=ceil(displayed.brake),  # rounded up, so that a valve's lightest application shows
             reverser=displayed.reverser,
             limit_kmh=finite(supervision.limit_kmh),
             atc_kmh=finite(supervision.atc_kmh),

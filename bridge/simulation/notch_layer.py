@@ -1,4 +1,4 @@
-"""Decides each tick what the train gets of what the driver asks: the original's `setNochBrake`."""
+"""Decides each tick what the train gets of the driver's demand, like Densha de GO! Final's `setNochBrake`."""
 
 from typing import Final
 
@@ -6,7 +6,7 @@ from bridge.handles import Demand, Notches
 
 
 class Condition:
-    """The original's condition bits, and one of ours for the doors."""
+    """The condition bits of Densha de GO! Final, and one of ours for the doors."""
 
     RUNNING: Final = 0x001
     PAUSED: Final = 0x002
@@ -36,7 +36,7 @@ class NotchLayer:
     def apply(self, asked: Demand, conditions: int) -> Demand:
         atc_brakes = conditions & Condition.ATC_BRAKE or self._atc_settling
         self._atc_settling = bool(conditions & Condition.ATC_BRAKE)
-        dynamic = min(asked.power, 0)  # it is the driver's brake too, and enforcement never weakens that
+        dynamic = min(asked.power, 0)  # dynamic brake is kept: enforcement never weakens the driver's braking
         if conditions & EMERGENCY_STOP:
             ats = bool(conditions & Condition.ATS_EMERGENCY)
             self.displayed = Demand(dynamic, self._notches.emergency, asked.reverser, ats_emergency=ats)

@@ -29,7 +29,7 @@ def _obstacles(config: Config) -> list[str]:
 
 
 def survey_gadget(config: Config) -> GadgetFinding | None:
-    """Nothing, unless a gadget is set up or the config asks for one."""
+    """The gadget's state and problems, or None if no gadget is set up and the config asks for none."""
     is_built = gadget_files.FOLDER.exists()
     if not (is_built or config.gadget or Path("/", UNITS_FOLDER, gadget_files.UNIT_NAME).exists()):
         return None

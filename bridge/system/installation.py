@@ -14,7 +14,7 @@ from bridge.system.rules import GROUP, RULES_NAME, udev_rules
 from bridge.system.service import UNIT_NAME, gadget_drop_in, gadget_script, service_unit, shipped_text
 
 RULES_FOLDER, UNITS_FOLDER = Path("etc/udev/rules.d"), Path("etc/systemd/system")
-# A file of its own, so that a later plain `setup` does not take the access away.
+# The emulation rules have a file of their own, so that a later plain `setup` does not take that access away.
 EMULATION_RULES_NAME = "70-cabbridge-emulation.rules"
 SUBSYSTEMS = ("usb", "hidraw", "input", "tty", "misc")
 
@@ -49,7 +49,7 @@ class Installation:
         return False
 
     def _close_uinput(self) -> None:
-        """When a rule goes, udev leaves what it granted until the next boot."""
+        """Revokes access to /dev/uinput, since udev leaves what a removed rule granted until a reboot."""
         if Path("/dev/uinput").exists():
             self.commands += [
                 ["rm", "-f", "/run/udev/static_node-tags/uaccess/uinput"],
@@ -59,7 +59,7 @@ class Installation:
         self.notes.append("Plain setup does not open /dev/uinput. To go on emulating, add --emulate.")
 
     def add_units(self, service_user: str | None, gadget_preset: str | None) -> None:
-        """The gadget goes first, because the service needs it."""
+        """Adds the systemd units. The gadget's goes first, because the service needs it."""
         units = []
         if gadget_preset is not None:
             self._add_gadget_files(gadget_preset)

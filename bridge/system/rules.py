@@ -6,10 +6,10 @@ from urllib.parse import quote
 from bridge.controllers.profile import LinkKind, Profile
 
 GROUP = "cabbridge"
-# It must sort before 73-seat-late.rules, which acts on the uaccess tag.
+# The file's name must sort before 73-seat-late.rules, which acts on the uaccess tag.
 RULES_NAME = "70-cabbridge.rules"
 
-# What cab boards and serial cables show up as. `*` is any product of that vendor.
+# The USB IDs of cab boards and serial cables. `*` is any product of that vendor.
 SERIAL_IDS = {
     "2341:*": "Arduino",
     "2a03:*": "Arduino",

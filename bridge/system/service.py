@@ -17,7 +17,7 @@ def shipped_text(name: str) -> str:
 
 
 def _quoted(path: str, remedy: str) -> str:
-    """As one word of a unit's command."""
+    """Quotes a path as one word of a systemd unit's command."""
     if not path.isprintable() or set(path) & set("\"'\\"):
         raise UserError(f"systemd allows no quote or backslash in {path}. {remedy}")
     return f'"{path.replace("%", "%%")}"'
@@ -25,7 +25,7 @@ def _quoted(path: str, remedy: str) -> str:
 
 def _with_interpreter(unit: str, python: str) -> str:
     """A virtual environment is not on systemd's search path, so a unit names its interpreter."""
-    command = f"{_quoted(python, 'Install cabbridge elsewhere.')} -P -m bridge"  # -P: not a `bridge` at home
+    command = f"{_quoted(python, 'Install cabbridge elsewhere.')} -P -m bridge"  # -P: ignore any ~/bridge
     return unit.replace("ExecStart=cabbridge", f"ExecStart={command}", 1)
 
 

@@ -113,7 +113,7 @@ def _without_its_node(usb: Node, kind: Kind) -> Finding:
 
 
 def _findings(nodes: list[Node], profiles: list[Profile]) -> list[Finding]:
-    """`nodes` are those of one physical device."""
+    """What to tell the user about one physical device, given all its nodes."""
     found = []
     for node in nodes:
         if profile := best_profile(node, profiles):

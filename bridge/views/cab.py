@@ -189,7 +189,7 @@ def _keys(functions: dict[str, str], width: int) -> list[Text]:
 
 
 def _handles(frame: CabFrame, name: str) -> str:
-    """In the controller's own notches."""
+    """A controller's handle positions as text, in its own notches."""
     controller = next((each for each in frame.controllers if each.name == name), None)
     if controller is None or controller.notches is None:
         return ""
@@ -216,7 +216,7 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
     if shown := sheet(frame):
         has_advice = frame.guidance and frame.guidance.advice != "end" and not frame.menu
         parts = [draw_sheet(shown, inside), *[guide] * bool(has_advice), *[warning] * bool(notice)]
-        keys = [] if frame.menu else keys  # they do not work while it is open
+        keys = [] if frame.menu else keys  # the keys' usual functions are off in the menu
     devices = [
         Text.assemble(
             ("● ", "green" if device.connected else "red"),

@@ -15,7 +15,7 @@ from bridge.views.sheets import PENALTY_NAMES
 class Captions(NamedTuple):
     notice: str  # why the train is held
     cue: str  # how to pass the next station on time
-    report: str  # the judge's latest word
+    report: str  # the judge's latest result
 
 
 def penalty_text(penalty: Penalty, units: Units = METRIC) -> str:
@@ -59,7 +59,7 @@ def totals_text(totals: Totals, units: Units) -> str:
 
 
 def _report(frame: CabFrame) -> str:
-    """Penalties that came with the result are only named, since it gives their figures."""
+    """The judge's result as text. Accompanying penalties are only named, as the result has their figures."""
     result, units = frame.result, frame.units
     report = [result_text(result, units)] if result else []
     if frame.penalties:
@@ -69,7 +69,7 @@ def _report(frame: CabFrame) -> str:
 
 
 def guidance_text(guidance: Guidance, units: Units) -> str:
-    """Short, since it stands beside the close-up of the mark. An approach needs no words."""
+    """The advice as text, kept short to fit beside the close-up of the mark. Empty on the approach."""
     distance, due_s = units.distance_text(abs(guidance.error_m)), guidance.depart_s
     minutes, seconds = divmod(ceil(guidance.wait_s), 60)
     wait = f"in {minutes}:{seconds:02}" if minutes else f"in {seconds} s" if seconds else "now"
@@ -83,7 +83,10 @@ def guidance_text(guidance: Guidance, units: Units) -> str:
 
 
 def close_up_place(guidance: Guidance) -> float:
-    """Of the train's head, from -1 to 1. The box is the middle half, and outside it the scale shrinks."""
+    """Where the train's head is in the close-up, from -1 to 1. The box is the middle half of that range.
+
+    Outside the box the scale shrinks, so that any distance fits.
+    """
     boxes = abs(guidance.error_m) / guidance.half_box_m
     return copysign(boxes / 2 if boxes <= 1 else 1 - 0.5 / sqrt(boxes), guidance.error_m)
 
@@ -100,7 +103,7 @@ def _cue(pacing: Pacing, units: Units) -> str:
 
 
 def _of_game(frame: CabFrame, game: GameState) -> Captions:
-    """A controller's fault comes before the game's troubles, as it does in the fault code."""
+    """The captions for a game. A controller's fault outranks the game's troubles, as in the fault code."""
     of_desk, (own_notice, own_cue, own_report) = notice(frame), game.captions
     desk_is_faulted = frame.fault not in (Fault.NONE, Fault.GAME_LOST)
     urgent = (desk_is_faulted and of_desk) or game_notice(frame, game)

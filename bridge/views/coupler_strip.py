@@ -51,7 +51,7 @@ def _force(force_kn: int, colour: str) -> Cell:
 
 
 def _slack(group: Sequence[int]) -> Cell:
-    """A high mark is stretched and a low one bunched. The loosest is the worst: it has a blow to come."""
+    """The mark for a group's loosest coupler, which has a blow to come. High is stretched, low is bunched."""
     percent = min(group, key=abs)
     if abs(percent) == 100:
         return ("▔", "yellow") if percent > 0 else ("▁", "cyan")

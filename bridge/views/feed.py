@@ -1,4 +1,4 @@
-"""The far end of a view process's pipe."""
+"""The view process's end of the pipe from the daemon."""
 
 import os
 import signal
@@ -7,7 +7,7 @@ READ_BYTES = 1 << 20
 
 
 def leave_signals_to_the_daemon() -> None:
-    """Ctrl-C and a service's stop reach us too. The daemon ends us, by closing the pipe."""
+    """Ignores Ctrl-C and a service's stop, which reach us too. The daemon ends us by closing the pipe."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGQUIT, signal.SIGTTOU):
         signal.signal(number, signal.SIG_IGN)
 

@@ -1,4 +1,4 @@
-"""What stands between the cab and its game, and what to do about it."""
+"""Sentences that say what is wrong with the connection to a game, and what to do about it."""
 
 import re
 
@@ -10,13 +10,13 @@ _LOOPBACK = re.compile(r"localhost|127(\.[0-9]+){3}|::1", re.IGNORECASE)
 
 
 def _start_it(game: GameState) -> str:
-    """From afar, a game that listens only on loopback looks just like one that is not running."""
+    """How to start the game and, if remote, how to share it: loopback-only looks the same as not running."""
     kind = GAMES[game.name]
     return kind.to_start + ("" if _LOOPBACK.fullmatch(game.host) else f". If it is running, {kind.to_share}")
 
 
 def _calibrate_command(game: GameState) -> str:
-    """Without the address, it would look for the game on this computer."""
+    """The command to suggest. It includes any unusual address, or it would look on this computer."""
     is_usual = game.where == f"127.0.0.1:{GAMES[game.name].port}"
     return f"`cabbridge calibrate --game {game.name}{'' if is_usual else f':{game.where}'}`"
 
@@ -73,7 +73,7 @@ def game_notice(frame: CabFrame, game: GameState) -> str:
 
 
 def game_cue(game: GameState) -> str:
-    """Who has the game's handles."""
+    """Says whether we are driving the game or only following it."""
     if game.loss:
         return ""
     title = GAMES[game.name].title.replace("The ", "the ")

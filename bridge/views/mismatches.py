@@ -1,4 +1,4 @@
-"""What arrives on a port that was named as something else, and what to change."""
+"""Sentences for a port that sends something other than the protocol it was named with, and what to change."""
 
 from bridge.holds import Mismatch, Traffic
 

@@ -11,7 +11,7 @@ _RELEASING = ("brake_off", "brake_down", "toward_power")
 
 
 def _press(controllers: list[ControllerState], *functions: str) -> str:
-    """How to call on the first of these functions that any of the controllers has. Empty if none has."""
+    """Names a button to press, for the first of these functions that any controller has. Else empty."""
     for function in functions:
         for controller in controllers:
             for button, does in controller.functions.items():
@@ -25,7 +25,7 @@ def _either(*steps: str) -> str:
 
 
 def _sentence(text: str) -> str:
-    """Not `capitalize`, which would put names and buttons into lower case."""
+    """Capitalises the first letter only. `capitalize` would put names and buttons into lower case."""
     return text[:1].upper() + text[1:]
 
 
@@ -82,17 +82,17 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
 
 
 def _is_explained_by(mismatch: Mismatch, hold: Hold) -> bool:
-    """Whether the train waits for a controller that cannot be understood, however it is moved."""
+    """Whether the mismatch explains the hold: the train is waiting for a controller that we cannot read."""
     if hold.reason in (Reason.LOST, Reason.UNREPORTED):
         return hold.controller == mismatch.controller
     return bool(mismatch.controller) and hold.reason in (Reason.UNTOUCHED, Reason.NO_BRAKE_HANDLE)
 
 
 def notice(frame: CabFrame) -> str:
-    """The reason comes first, and then the ports that make no sense."""
+    """The notice to show: why the train is held, followed by any ports whose data makes no sense."""
     hold = frame.hold
     if (hold is None or hold.reason in ADVICE) and frame.pacing and frame.speed_kmh:
-        return ""  # screens show the pace cue in the same place, and that cannot wait
+        return ""  # screens show the pace cue in the same place, and the cue is more urgent
     causes = [each for each in frame.mismatches if hold and _is_explained_by(each, hold)]
     ports = [*causes, *(each for each in frame.mismatches if each not in causes)][:MOST_MISMATCHES]
     reason = _braked(frame) if causes else _of_hold(frame, hold) if hold else ""

@@ -13,7 +13,7 @@ _LEAST_WIDTH = 12  # of a column of words
 
 
 def _widths(shown: Sheet, rows: list[list[str]], width: int) -> list[int]:
-    """Figures are never cut. Where room is short, the widest column of words gives way."""
+    """The column widths. Figures are never cut: if room is short, the widest column of words shrinks."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     of_words = [at for at in range(len(widths)) if not shown.headings or shown.headings[at] not in _FIGURES]
     for _ in range(sum(widths) + 2 * len(widths) - width):

@@ -39,7 +39,7 @@ _RESULTS_HEADINGS = ("Stop", "Mark", "Time", "Penalties", "Score", "Best")
 
 class Sheet(NamedTuple):
     title: str
-    place: str  # in a list that is longer than the sheet
+    place: str  # such as "3 of 12", when the list is longer than the sheet
     headings: tuple[str, ...]
     rows: list[tuple[str, ...]]
     cursor: int | None = None
@@ -131,7 +131,7 @@ def _menu_sheet(menu: MenuView) -> Sheet:
 
 
 def sheet(frame: CabFrame) -> Sheet | None:
-    """What covers the gauges, if anything does."""
+    """The menu or the results, if either is covering the gauges."""
     if results := frame.menu.results if frame.menu else frame.results:
         return results_sheet(results, frame.units)
     return _menu_sheet(frame.menu) if frame.menu else None
@@ -171,12 +171,12 @@ def menu_hint(frame: CabFrame) -> str:
 
 
 def _columns(text: str) -> int:
-    """A Japanese letter takes two."""
+    """The text's width on a terminal, where a Japanese character takes two columns."""
     return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
 
 
 def sheet_lines(shown: Sheet) -> list[str]:
-    """As plain text, in columns."""
+    """The sheet as lines of plain text, in columns."""
     table = [shown.headings, *shown.rows]
     widths = [max(map(_columns, column)) for column in zip(*table, strict=True)]
     lines = (

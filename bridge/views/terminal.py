@@ -14,7 +14,7 @@ lazy from bridge.views.screen import Screen
 
 
 def _restore_line_editing() -> None:
-    """The daemon does this itself, unless it was killed outright."""
+    """Restores the terminal's echo and line editing, in case the daemon was killed before it could."""
     with suppress(termios.error):
         modes = termios.tcgetattr(0)
         if modes[tty.CC][termios.VSUSP] != b"\0":

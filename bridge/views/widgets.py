@@ -22,14 +22,14 @@ _DIGITS = {
 
 
 def big_number(number: str, unit: str, style: str) -> Text:
-    """The whole part three rows high, with the number in plain figures and its unit beside it."""
+    """Draws the number's whole part three rows high, with the full number and its unit beside it."""
     whole = number.partition(".")[0]
     rows = ["".join(_DIGITS[digit][row] for digit in whole) for row in range(3)]
     return Text.assemble(("\n".join(rows), f"bold {style}"), (f" {number.strip()}", style), (unit, "dim"))
 
 
 def bar(share: float, width: int, colour: str, marks: Mapping[float, str]) -> Text:
-    """`marks` gives the colour of a line at each of some other shares."""
+    """A bar filled to `share`. `marks` maps other shares to the colour of a line drawn at each."""
     whole, eighths = divmod(round(min(max(share, 0), 1) * width * 8), 8)
     cells = [
         (glyph, f"{colour} on grey15") for glyph in ("█" * whole + _EIGHTHS[eighths]).ljust(width)[:width]

@@ -1,1 +1,1 @@
-"""From the readings at each visited position to a curve on which each gives its notch, and keeps it."""
+"""Fits a curve to a lever's readings, so that each visited position gives its notch without flicker."""

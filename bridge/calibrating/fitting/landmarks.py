@@ -1,4 +1,4 @@
-"""A brake's four thresholds, from the landmarks that a hand held it at."""
+"""Fits a brake's four thresholds to its readings at the landmarks: release, the end of B0, and so on."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
@@ -22,13 +22,13 @@ from bridge.controllers.notch_names import position
 from bridge.controllers.profile import THRESHOLD_BRAKE_NOTCHES, Lever
 from bridge.handles import Notches
 
-# No hand returns to the very spot. This share of the travel allows for that.
+# The least allowance, as a share of the travel, for a hand that never returns to exactly the same spot.
 MIN_SLACK = 0.005
 _NOTCHES = Notches(power=1, brake=THRESHOLD_BRAKE_NOTCHES)
 
 
 def fit_landmarks(measured: Sequence[Visit], needs_lap: bool) -> Lever:
-    """`measured` are the visits of `LANDMARKS`, in order, and any that only measure noise."""
+    """Fits a brake. `measured` are the visits of `LANDMARKS`, in order, and any that only measure noise."""
     noise = measure_noise(measured)
     visits = [visit for visit in measured if visit.position]
     check_order(visits, noise)
@@ -56,7 +56,7 @@ def fit_landmarks(measured: Sequence[Visit], needs_lap: bool) -> Lever:
 
 
 def _ways_to_give_up_levels(needs_lap: bool) -> Iterator[dict[str, str]]:
-    """The fewest levels first."""
+    """Each `gives` table that merges crowded brake levels, those that lose the fewest levels first."""
     gentle: tuple[dict[str, str], ...] = (
         {},
         {"B2": "B1"},
@@ -74,7 +74,7 @@ def _ways_to_give_up_levels(needs_lap: bool) -> Iterator[dict[str, str]]:
 def _thresholds(
     places: list[float], gives: dict[str, str], margin: float, noise: Noise
 ) -> tuple[float, float, float, float]:
-    """Each lies beyond its landmark by `margin`, so that the landmark gives its level from either side.
+    """The four thresholds, each `margin` past its landmark, which then gives its level from either side.
 
     Between narrow bands there is no room for that, and the landmark lies in the middle of its band.
     """

@@ -1,4 +1,4 @@
-"""A lever's marks, from the positions that it was put in: every detent, or a few places of a smooth lever."""
+"""Fits a lever's marks to the positions visited: every detent, or a few places of a smooth lever."""
 
 from collections.abc import Iterator, Sequence
 from math import copysign
@@ -24,13 +24,14 @@ from bridge.handles import Notches
 NARROWEST_NOTCH, PLAY = 0.01, 0.02
 # Half way is judged by eye. Within this share of the middle, the potentiometer is taken to be linear.
 BY_EYE = 0.15
-# A taper is evened out by the first of these shares that leaves room for the most that real trains have.
+# How much of a potentiometer's taper to correct. The first share is used that leaves room for as many notches
+# as real trains have, which is MOST_ON_A_TRAIN.
 EVENING_SHARES = (1, 0.9, 0.8, 0.7, 0.5, 0.25)
 MOST_ON_A_TRAIN: dict[Letter, int] = {"P": 13, "B": 8, "D": 8}
 
 
 def fit_marks(role: Role, measured: Sequence[Visit]) -> Lever:
-    """`measured` are in the order of the lever's travel. One without a position was taken half way."""
+    """Fits a lever to visits in the order of its travel. A visit with no position was taken half way."""
     noise = measure_noise(measured)
     visits = [visit for visit in measured if visit.position]
     check_order(visits, noise)
@@ -44,7 +45,7 @@ def fit_marks(role: Role, measured: Sequence[Visit]) -> Lever:
 
 
 def _with_play(marks: dict[str, float]) -> dict[str, float]:
-    """Off and full power begin short of their stops, so that a little drift cannot put them out of reach."""
+    """Moves the end marks, except emergency, in from their stops, so that drift leaves them in reach."""
     (first, start), (_, second), *_ = marks.items()
     last, end = [*marks.items()][-1]
     play = copysign(min(PLAY * abs(end - start), abs(second - start) / 4), end - start)
@@ -53,7 +54,7 @@ def _with_play(marks: dict[str, float]) -> dict[str, float]:
 
 
 def _clear_of_emergency(lever: Lever, clearance: float) -> Lever:
-    """Full service on a smooth lever is only where a hand held it, so it can move back."""
+    """Moves a smooth lever's full service mark back from emergency if need be: no detent fixes it."""
     if "B" not in lever.marks:
         return lever
     stop, full_service = lever.marks["EB"], lever.marks["B"]
@@ -65,7 +66,10 @@ def _clear_of_emergency(lever: Lever, clearance: float) -> Lever:
 
 
 def _evened_out(lever: Lever, measured: Sequence[Visit]) -> Iterator[Lever]:
-    """With its notches evenly spread over its swing; then ever more evenly over its readings instead."""
+    """Versions of the lever with less and less of its taper corrected.
+
+    The first spreads its notches evenly over the lever's swing, and the last evenly over its readings.
+    """
     assert lever.travel
     low, high = lever.travel
     middle = (low + high) / 2
@@ -99,7 +103,7 @@ def is_steady_curve(role: Role, lever: Lever, share_of_noise: float = 1) -> bool
 
 
 def _crowded_letters(role: Role, lever: Lever) -> set[Letter]:
-    """Those with a notch that has no mark, and that is too narrow."""
+    """The kinds of notch (P, B or D) of which an unmarked notch is too narrow or unsteady."""
     assert lever.travel
     notches = own_notches(lever, MAX_NOTCHES)
     positions, _, _, rooms = bands(role, lever, notches)
@@ -130,7 +134,7 @@ def _with_most_notches(role: Role, lever: Lever) -> Lever:
 def _with_crowded_detents_joined(
     role: Role, lever: Lever, visits: Sequence[Visit], measured: Sequence[Visit]
 ) -> Lever:
-    """Detents cannot be moved apart, so two that are too close must give the same notch."""
+    """Makes detents that read too close together give the same notch, since they cannot be moved apart."""
     notches = own_notches(lever, MAX_NOTCHES)
     visit_of = dict(zip(lever.marks, visits, strict=True))
     groups = [[name] for name in sorted(lever.marks, key=lever.marks.__getitem__)]
@@ -148,7 +152,7 @@ def _with_crowded_detents_joined(
 
 
 def _given(role: Role, groups: list[list[str]]) -> dict[str, str] | None:
-    """What each detent gives in place of its own notch. None if something would be lost that a lever needs.
+    """The notch that each merged detent gives in place of its own. None if an essential position is lost.
 
     A group gives off or emergency if it has one of them, and otherwise its gentlest notch. The last
     group of power or of brake gives the last notch, so that full power and full service remain.

@@ -1,4 +1,4 @@
-"""What a lever cannot give, and the likely cause, in words."""
+"""Tells the user which notches a calibration had to give up, and the likely cause."""
 
 from collections.abc import Sequence
 
@@ -55,7 +55,7 @@ def likely_cause(visits: Sequence[Visit]) -> str:
 
 
 def losses(lever: Lever) -> list[str]:
-    """What a calibration has given up."""
+    """A phrase for each loss in a calibration: positions that were merged, or fewer notches than usual."""
     found = []
     for given in dict.fromkeys(lever.gives.values()):
         *others, last = [name for name in lever.gives if lever.gives[name] == given]

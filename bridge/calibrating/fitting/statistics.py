@@ -23,12 +23,12 @@ def without_spikes(readings: Readings) -> NDArray[np.float64]:
 
 
 def centre(readings: Readings) -> float:
-    """The mean, which is what an average of the lever's readings comes to while driving."""
+    """The mean without spikes. A mean is what the lever's averaged readings come to while driving."""
     return float(without_spikes(readings).mean())
 
 
 def spread(readings: Readings) -> float:
-    """The standard deviation.
+    """The standard deviation, without spikes.
 
     The usual median absolute deviation is zero for a converter that flickers by a step, or that clips.
     """
@@ -36,7 +36,7 @@ def spread(readings: Readings) -> float:
 
 
 def resolution(readings: Readings) -> float:
-    """The converter's step, taken to be no coarser than a byte's."""
+    """The analog-to-digital converter's step: the smallest gap between two readings, and at most 1."""
     return float(np.diff(np.unique(readings)).min(initial=1))
 
 

@@ -8,10 +8,11 @@ from bridge.controllers.notch_names import Role
 from bridge.controllers.profile import Lever
 from bridge.handles import Notches
 
-# The least that will do, in standard deviations of what an edge averages. From a resting place to where
-# the notch changes; from where it changes to the next resting place; and for a rest on the very edge.
+# The least margins, in standard deviations of an edge's averaged reading.
+# HOLDING: from where the lever rests to where its notch changes. ARRIVING: from there to the next resting
+# place. ANYWHERE: the hysteresis for a lever that rests on the edge itself.
 HOLDING, ARRIVING, ANYWHERE = 4.3, 3.3, 3.3
-# From emergency's line to the stop, in standard deviations of one reading.
+# The least distance from the emergency line to the lever's stop, in standard deviations of one reading.
 INTO_EMERGENCY = 2.4
 _ROUNDING = 1e-6
 
@@ -19,9 +20,10 @@ _ROUNDING = 1e-6
 def unsteady_edges(
     role: Role, lever: Lever, notches: Notches, places: Sequence[tuple[int, float]]
 ) -> list[int]:
-    """`places` are the positions that were visited, each with its reading.
+    """The indexes of edges that would flicker or be crossed late. `places` are visited (position, reading).
 
-    Beside a band that has none, nothing guides the hand, so the lever must be able to rest anywhere.
+    Beside a band with no visited position, nothing guides the hand, so the lever must be able to rest
+    anywhere.
     """
     curve, edges = bands(role, lever, notches), edges_of(role, lever, notches)
     line = emergency_line(role, lever, notches)

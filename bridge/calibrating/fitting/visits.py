@@ -18,15 +18,15 @@ from bridge.units import TICK_S
 DECIMALS = 3
 # Gaussian noise goes further than this many standard deviations once in three million readings.
 NOISE_REACH = 5
-# Even a silent lever needs this share of its travel as hysteresis.
+# Even a lever with no noise needs this share of its travel as hysteresis.
 MIN_HYSTERESIS = 0.01
-# A lever that read as silent may yet rest between two steps of the converter, and flicker by this much.
+# A lever that showed no noise may yet rest between two steps of the converter, and flicker by this much.
 ROUNDING_NOISE = 0.5
 # Chance alone does not put two measurements of the same noise this far apart.
 ALIKE_FACTOR = 1.25
 # With this share of its readings at an end of the scale, a position hides part of its noise.
 CLIPPED_SHARE = 0.1
-# Slow noise shows as averages over these numbers of ticks that differ too much.
+# Readings are averaged over each of these numbers of ticks. Averages that vary too much reveal slow noise.
 AVERAGED_TICKS = (3, 6, 12, 24)
 
 
@@ -40,7 +40,7 @@ class Visit(Table, frozen=True, dict=True):
 
     @cached_property
     def centre(self) -> float:
-        """Clipping pulls a mean away from the end of the scale, but not a median."""
+        """The typical reading: the mean, or the median if clipping at an end of the scale biases the mean."""
         return round((statistics.median if self.is_clipped else statistics.centre)(self.readings), DECIMALS)
 
     @cached_property
@@ -68,12 +68,12 @@ class Noise(NamedTuple):
 
     @property
     def clearance(self) -> float:
-        """How far from full service the edge of emergency should lie. No hysteresis guards that one."""
+        """How far from full service the edge of emergency should lie. No hysteresis guards that edge."""
         return max(self.reach, NOISE_REACH * ROUNDING_NOISE * self.step + 0.01)
 
 
 def measure_noise(visits: Sequence[Visit]) -> Noise:
-    """Positions with much the same noise share one figure, which is then more exact."""
+    """Measures a lever's noise. Positions with much the same noise share one figure, which is more exact."""
     resting = [visit for visit in visits if visit.resting]
     resting = [visit for visit in resting if not visit.is_clipped] or resting
     usual = statistics.median([visit.spread for visit in resting])
@@ -91,7 +91,10 @@ def measure_noise(visits: Sequence[Visit]) -> Noise:
 
 
 def _lasts_ms(visits: Sequence[Visit]) -> float:
-    """Averaging gains less where the device reports slowly, or where its noise wanders."""
+    """How long one swing of the noise lasts, in ms.
+
+    It is longer, and averaging gains less, where the device reports slowly or its noise wanders.
+    """
     holds = [statistics.without_spikes(visit.readings) for visit in visits]
     variance = sum(float(hold.var()) * len(hold) for hold in holds) / sum(map(len, holds))
     longest_ms = float(SHORTEST_NOISE_MS)
@@ -101,20 +104,20 @@ def _lasts_ms(visits: Sequence[Visit]) -> float:
         if freedom := sum(len(each) - 1 for each in means):
             of_means = sum(float(np.var(each)) * len(each) for each in means) / freedom
             lasts_ms = 1000 * ticks * TICK_S * of_means / variance
-            # Only beyond what chance can do, or many a good lever would be taken for a slow one.
+            # Count only an excess that chance cannot explain, or many good levers would be taken for slow.
             if lasts_ms > SHORTEST_NOISE_MS * _by_chance(freedom):
                 longest_ms = max(longest_ms, lasts_ms)
     return round(longest_ms, 1)
 
 
 def _by_chance(freedom: int) -> float:
-    """How many times too high a measured variance is, once in 30,000 (Wilson and Hilferty's formula)."""
+    """The factor by which chance inflates a measured variance once in 30,000 (Wilson-Hilferty formula)."""
     variance = 2 / (9 * freedom)
     return (1 - variance + 4 * sqrt(variance)) ** 3
 
 
 def bare_lever(visits: Sequence[Visit], noise: Noise) -> Lever:
-    """Its travel, noise and hysteresis, but no curve yet. `visits` run from one stop to the other."""
+    """A lever with its travel, noise and hysteresis, but no curve yet. `visits` run from stop to stop."""
     low, high = sorted((visits[0].centre, visits[-1].centre))
     hysteresis = min(max(noise.reach, MIN_HYSTERESIS * (high - low)), FULL_SCALE / 2)
     least = ROUNDING_NOISE * noise.step
@@ -127,7 +130,7 @@ def bare_lever(visits: Sequence[Visit], noise: Noise) -> Lever:
 
 
 def check_order(visits: Sequence[Visit], noise: Noise) -> None:
-    """Neighbours that read within the noise of each other are merely close, whichever comes first."""
+    """Raises UserError if two neighbouring visits are out of order by more than noise can explain."""
     direction = 1 if visits[-1].centre > visits[0].centre else -1
     for first, second in pairwise(visits):
         if (first.centre - second.centre) * direction > noise.reach:
@@ -138,7 +141,7 @@ def check_order(visits: Sequence[Visit], noise: Noise) -> None:
 
 
 def in_order(visits: Sequence[Visit]) -> list[float]:
-    """Their centres. Where noise has put one behind the last, it is nudged to lie beyond."""
+    """The visits' centres, strictly in order. One that noise put behind the one before is nudged past it."""
     direction = 1 if visits[-1].centre > visits[0].centre else -1
     least = 10**-DECIMALS
     centres = [direction * visit.centre for visit in visits]

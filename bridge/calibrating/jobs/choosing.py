@@ -46,7 +46,7 @@ def _is_set_as_valve(profile: Profile, role: Role) -> bool:
 
 
 def kind_is_open(shipped: Profile, role: Role, job: Job) -> bool:
-    """Whether nothing says what the lever is. A model with a USB ID came from a factory, so it is known."""
+    """Whether the lever's kind is still unknown. That of a factory-made model, with a USB ID, is known."""
     return not (job.describes_lever or shipped.ids or role == "reverser" or _is_set_as_valve(shipped, role))
 
 

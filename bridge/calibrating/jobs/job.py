@@ -40,7 +40,7 @@ class Job(NamedTuple):
 
 @contextmanager
 def saving_nothing() -> Iterator[None]:
-    """Adds to any error or interruption that the user's files are as they were."""
+    """On an error or an interruption, also tells the user that nothing was saved."""
     try:
         yield
     except UserError as error:

@@ -1,4 +1,4 @@
-"""`cabbridge calibrate --from`: a lever's sweep in a recording."""
+"""`cabbridge calibrate --from`: calibrates a lever from its sweep in a recording."""
 
 import sys
 from collections import defaultdict

@@ -8,7 +8,7 @@ from bridge.errors import say
 
 
 def reset(device: Device, role: Role | None) -> Store:
-    """Forgets the device's own calibration. If it has none, that for every device of its model."""
+    """Removes the device's own calibration or, if it has none, the one shared by its whole model."""
     stores = only_one_device(device.stores())
     shared = Store(device.profile, "")
     forgotten = [store for store in stores if store.reset(role)]

@@ -52,7 +52,7 @@ def stored(stores: list[Store]) -> list[Store]:
 
 
 def everything_stored(catalogue: Catalogue) -> list[Store]:
-    """With nothing stored, it is the default curves, which are those of `levers`."""
+    """Every stored calibration or, if there is none, the default curves, which the `levers` model has."""
     stores = [
         Store(profile, identity)
         for model, profile in catalogue.profiles.items()

@@ -1,4 +1,4 @@
-"""`cabbridge calibrate --thresholds`: a brake's four, given as numbers."""
+"""`cabbridge calibrate --thresholds`: sets a brake's four thresholds to the given numbers."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ def set_thresholds(device: Device, job: Job) -> Store:
         if job.lever not in (None, "brake"):
             raise UserError("Only a brake takes --thresholds. Calibrate other levers by their detents.")
         first, *others = device.stores()
-        # A device's own brake would hide the model's, so it changes too.
+        # A brake in a device's own file would override the one in the model's file, so that file changes too.
         own = [each for each in others if each.own().brake or each.own().handle]
         stores = only_one_device([first, *own] if analog_levers(first.current()) or not own else own)
         changes = [_with_thresholds(store, job.thresholds, job.reversed) for store in stores]
@@ -29,7 +29,7 @@ def set_thresholds(device: Device, job: Job) -> Store:
 
 
 def _with_thresholds(store: Store, thresholds: Sequence[float], falls: bool | None) -> Controls:
-    """What else is known of the brake stays: its input, direction, travel, hysteresis and noise."""
+    """The brake with new thresholds. It keeps its input, direction, travel, hysteresis and noise."""
     profile = store.current()
     analog = analog_levers(profile)
     if "brake" in analog:

@@ -16,16 +16,16 @@ from bridge.units import TICK_S
 DECIDE_EVERY_TICKS = round(DECIDE_EVERY_S / TICK_S)
 LONGEST_UNWATCHED_S = 0.4
 ABRUPT_EVERY_TICKS = 3  # for Advtrains, whose levers are coarse and act at once
-LAST_METRES = 2.0  # here it decides on every tick
-LAST_KMH, NEAR_ENOUGH_M = 2.0, 0.005  # below this speed, a notch that would stop this near is left alone
+LAST_METRES = 2.0  # this close to a stop, autodrive decides on every tick
+LAST_KMH, NEAR_ENOUGH_M = 2.0, 0.005  # below this speed, keep a brake notch that stops this near the mark
 CREEPING_KMH, CREEPING_NEAR_ENOUGH_M = 0.9, 0.08  # releasing now would gain centimetres and lose seconds
 ALL_BUT_STOPPED_KMH, ALL_BUT_THERE_M = 0.25, 0.02
 UNPLANNED_S = 1.0  # this near the end of a plan, the next one should be ready
 SHORT_OF_RED_M = 15.0
 SIGNAL_WANDER_KMH = 2.5
 STALLING_KMH = 4.0  # below this, power does not wait for the pause after a brake
-WORTH_POWER_KMHS = 0.4  # on a timetable too tight for pauses, it still pauses for any less
-HOLDING_KMHS = 1.2  # of brake at rest, beyond what the hill needs
+WORTH_POWER_KMHS = 0.4  # a style with no pause skips coasting only if it needs at least this much power
+HOLDING_KMHS = 1.2  # extra brake to hold at rest, beyond what the grade needs
 
 
 class Autodrive:
@@ -65,7 +65,7 @@ class Autodrive:
         return self._handles
 
     def _decide(self, plan: Plan | None, clock_s: float) -> None:
-        """Without a plan that has begun, it stops and waits."""
+        """Moves the handle to follow the plan and the signals. With no plan, stops the train and holds it."""
         model, handle = self._model, self._handle
         if model.speed_kmh <= 0:
             if (
@@ -111,7 +111,7 @@ class Autodrive:
         return plan.bounds_kmhs(self._handle, clock_s)
 
     def _may_power(self, plan: Plan | None, least_kmhs: float, clock_s: float) -> bool:
-        """After a brake it coasts for a while first, unless that would make it late."""
+        """Whether power is allowed now. After braking, the train coasts first unless that makes it late."""
         handle = self._handle
         if plan is None or handle.notch < 0:
             return False
@@ -121,23 +121,24 @@ class Autodrive:
         return cannot_pause or plan.is_slipping(clock_s)
 
     def _holding_notch(self) -> int:
-        """Enough to stand here, and no more, since it has to come off before we can leave."""
+        """The lightest brake notch that holds the train here. A heavier one would be slower to release."""
         model = self._model
         needed_kmhs = HOLDING_KMHS + abs(model.ground(model.position_m).permille) * model.kmhs_per_permille
         notches = range(1, model.info.notches.brake + 1)
         return next((notch for notch in notches if model.brake_kmhs(notch) >= needed_kmhs), notches[-1])
 
     def _to_red_m(self) -> float:
-        """To where we would stand for the next red, unless a station stop keeps us short of it."""
+        """The distance to our stopping point for the next red; `inf` if none, or if a stop comes first."""
         restrictions, stop = self._signalling.signals.restrictions, self._journey.next_stop
         if not restrictions or (stop and stop.position_m < restrictions[-1].position_m):
             return inf
         return restrictions[-1].position_m - SHORT_OF_RED_M - self._model.position_m
 
     def _signals_kmhs(self, plan: Plan | None) -> tuple[float, float]:
-        """For the limit in force, and for signals that the plan did not foresee: two accelerations.
+        """Two accelerations that obey the limit in force and any signal that the plan did not foresee.
 
-        The first is the most that is worth moving the handle for, and the second is the most that they allow.
+        The first caps the plan's lower bound, so that the handle is not moved up only to come back down. The
+        second is the highest acceleration allowed.
         """
         model, signals, closing_kmhs = self._model, self._signalling.signals, self._handle.closing_kmhs
         position_m, speed_kmh = model.position_m, model.speed_kmh

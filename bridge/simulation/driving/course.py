@@ -1,4 +1,8 @@
-"""A part of the line, cut into cells so short that a train's acceleration is steady across each."""
+"""A course is the track of one leg, cut into cells for planning.
+
+A cell is a piece so short that the train's acceleration can be taken as constant across it. An edge is a
+boundary of a cell; speeds and times are worked out at the edges.
+"""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -32,10 +36,10 @@ class Course(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """How finely to cut."""
+    """How finely to cut a course: each cell should take about `cell_s` to cross."""
 
     cell_s: float
-    speed_kmh: float  # the most at which a cell is expected to be crossed
+    speed_kmh: float  # the highest speed expected in any cell
     follows_grades: bool = True
 
 
@@ -47,7 +51,7 @@ def survey(
     ends_at_rest: bool,
     cut: Cut,
 ) -> Work[Course]:
-    """Cells end at every change of limit. They are shorter where the train is slow, or the grade changes."""
+    """Cuts a span into cells. They end at each change of limit, and shorten at low speed or a new grade."""
     from_m, to_m = span_m
     edges_m, cells, at_m = [from_m], list[Cell](), from_m
     entry_ms, full = entry_kmh / model.kmh_per_ms, model.info.notches.power
@@ -65,7 +69,7 @@ def survey(
         if ends_at_rest:
             cell_m = min(cell_m, sqrt(2 * EASY_MS2 * left_m) * cut.cell_s, left_m * 0.6)
         end_m = min(at_m + max(cell_m, SHORTEST_CELL_M), *(each.next_change_m(at_m) for each in limits))
-        if end_m > to_m - SHORTEST_CELL_M / 2:  # from rest to rest takes two cells at the least
+        if end_m > to_m - SHORTEST_CELL_M / 2:  # a course from rest to rest needs at least two cells
             end_m = to_m if cells or left_m < 0.001 else min(end_m, at_m + left_m / 2)
         while (
             cut.follows_grades and end_m - at_m > SHORTEST_HALVED_M and _bends(model, permille, at_m, end_m)
@@ -77,6 +81,6 @@ def survey(
 
 
 def _bends(model: PointMassModel, permille: float, from_m: float, to_m: float) -> bool:
-    """Whether the grade under the train strays too far from what it is at the first of two places."""
+    """Whether the grade changes too much between two places for them to share a cell."""
     middle, end = model.ground((from_m + to_m) / 2).permille, model.ground(to_m).permille
     return abs(middle - permille) + abs(end - middle) > STEADY_PERMILLE

@@ -19,19 +19,19 @@ lazy from bridge.simulation.driving.engineer import Engineer  # it needs numpy
 
 class Driver(Protocol):
     def drive(self, clock_s: float) -> tuple[int, int]:
-        """Called every tick. Where to put the power and brake handles, on the train's scale."""
+        """Called every tick. Returns the power and brake notches, on the train's scale."""
 
     @property
     def waits_until_s(self) -> float:
-        """Until this time on the railway's clock, it stands still by choice."""
+        """The time on the railway's clock until which the driver means to stand still."""
 
     @property
     def lacks_traction(self) -> bool:
-        """All the power that it may use would not start the train where it is."""
+        """Whether the most power that the driver may use is too little to start the train here."""
 
 
 def start_in_time_s(model: TrainModel, track: Track, signalling: Signalling, timetable: Timetable) -> float:
-    """From a station with no departure time: the usual start, or an earlier one if this train needs it."""
+    """When the run begins. If the origin has no departure time, early enough for this train to keep time."""
     if timetable.origin.depart_s is not None or not isinstance(model, PointMassModel):
         return timetable.start_clock_s
     if all(call.arrive_s is None and call.depart_s is None for call in timetable.lap()):

@@ -23,7 +23,7 @@ from bridge.simulation.railway.journey import Journey
 from bridge.simulation.railway.signalling import Signalling
 from bridge.units import KMH_PER_MS, TICKS_PER_S
 
-USUAL_BUDGET = 0.75  # of a knuckle
+USUAL_BUDGET = 0.75  # as a share of the force that breaks a coupler's knuckle
 STALLING_BUDGET = 0.9
 HILL_RESERVE = 1.15
 
@@ -36,7 +36,10 @@ ROLLING_BACK_MS = -0.3
 
 
 def affordable_notch(model: FreightModel) -> int:
-    """The most throttle that every coupler can afford. A hill that would stall us raises the budget."""
+    """The highest throttle notch that keeps every coupler within its budget of force.
+
+    The budget is raised on a hill that would otherwise stall the train.
+    """
     train, masses_t = model.train, model.chain.masses_t
     # From each vehicle to the tail: the share of the train's mass, and how hard the hill pulls it back.
     shares = masses_t[::-1].cumsum() / train.mass_t
@@ -53,7 +56,7 @@ def affordable_notch(model: FreightModel) -> int:
 
 
 def holding_notch(train: FreightTrain, hill_ms2: float) -> int:
-    """Enough to stand on a hill, and little more, since all of it has to bleed off before we leave."""
+    """A brake notch that just holds the train on a hill. Any more air would take longer to release."""
     needed = HILL_RESERVE * abs(hill_ms2) / (train.service_kmhs / KMH_PER_MS)
     enough = (notch for notch in range(2, NOTCHES.brake) if shoe_force(settled_cylinder(notch)) >= needed)
     return next(enough, NOTCHES.brake)
@@ -87,7 +90,7 @@ class Engineer:
         forecast = FreightForecast(model, self._signalling, stop_m)
         affordable = affordable_notch(model)
         lever = min(self._lever, affordable)
-        if lever < 0:  # ATC may have set more than we did, and the ratchet keeps it
+        if lever < 0:  # ATC may have set more air than we did, and the air brake cannot partly release
             lever = max(min(lever, -ceil(model.brake.notch)), -NOTCHES.brake)
 
         must_stand = self._must_stand(clock_s, forecast, box_from_m, affordable)
@@ -108,7 +111,7 @@ class Engineer:
         return lever + (may_open and forecast.can_hold(lever + 1, 2 if standing else WORTH_OPENING_S))
 
     def _next_stop(self) -> tuple[float, float]:
-        """Where to stop the head, and from where on that is near enough."""
+        """Where the head should next stop, and the position from which a stop counts as close enough."""
         stops = [(inf, inf)]
         if call := self._journey.next_stop:
             stops.append((call.position_m, call.position_m - self._journey.half_box_m))

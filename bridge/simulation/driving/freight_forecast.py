@@ -23,7 +23,7 @@ from bridge.units import GRAVITY_MS2, KMH_PER_MS
 HORIZON_S = 400  # in steps of one second
 CELL_M = 20.0
 SECONDS_PER_NOTCH = 3
-PLANNED_BRAKE = 5  # the rest is in hand
+PLANNED_BRAKE = 5  # the highest brake notch to plan on; the rest are a reserve
 UNDER_LIMIT_KMH = 2.5  # the head surges about the train's mean speed
 CLIMB_PERMILLE = 2.0
 CRAWL_MS = 2.0
@@ -33,7 +33,7 @@ _BUILD_PER_S, _RELEASE_PER_S = 1 - exp(-1 / BUILD_S), 1 - exp(-1 / RELEASE_S)
 
 
 class FreightForecast:
-    """From the train's state now. A lever counts up for power and down for the air brake."""
+    """Predicts the train's run from its present state. `lever` is positive for power, negative for air."""
 
     def __init__(self, model: FreightModel, signalling: Signalling, stop_m: float) -> None:
         self._model, self._signalling, self._stop_m = model, signalling, stop_m
@@ -58,7 +58,7 @@ class FreightForecast:
         self.may_set_air = self.speed_ms < CRAWL_MS or not self._no_air[0]
 
     def can_hold(self, lever: int, hold_s: int, by_the_rules: bool = True) -> bool:
-        """True if, after holding the lever, easing it back a notch at a time still meets everything ahead."""
+        """Whether the lever can stay for `hold_s`, then ease back by notches, and meet everything ahead."""
         train = self._model.train
         position_m, speed_ms = self._model.position_m, max(self.speed_ms, 0)
         pipe, cylinder = self._pipe, self._cylinder

@@ -1,8 +1,8 @@
-"""The ways to drive one course in one style, and how long each takes.
+"""A leg is the run to the next stop or timed pass. `Leg` works out its speeds and times in one style.
 
-Each has the shape that saves most energy: full power up to a running speed, hold it, coast, and brake.
-Curves that end somewhere (at a limit, at the mark, at a passing speed) are worked backward from there.
-The run itself is then worked forward between them.
+Every run has the shape that saves most energy: full power up to a running speed, hold it, coast, and brake.
+Curves that must end at a given speed (at a limit, a stop or a pass) are worked backward from their ends. The
+run itself is then worked forward between them.
 """
 
 from enum import Enum
@@ -16,16 +16,16 @@ from bridge.simulation.driving.work import CELLS_AT_A_TIME, Work
 from bridge.simulation.physics.model import PointMassModel
 
 CRAWL_KMH = 1.0  # a forecast never goes slower, so that it always arrives
-COAST_DOWN_TO = 0.8  # of the running speed, before braking
+COAST_DOWN_TO = 0.8  # the train coasts down to this share of the running speed before it brakes
 # A descent may carry the train this far above its running speed before the brake holds it.
 RUN_AWAY_SHARE, RUN_AWAY_KMH = 1.15, 3.0
 RUN_UP_SHARE = 0.96  # of full power, on the way up to a pass; the rest is for corrections
-LEAST_SLOWING_KMHS = 1.2  # on a descent, a gentle style brakes harder to keep this
+LEAST_SLOWING_KMHS = 1.2  # on a descent, a gentle style brakes harder so as to slow at least this fast
 # The brake eases toward a stop, since the last of it is what passengers feel.
 LAST_SLOWING_KMHS, EASING_PER_S = 2.4, 0.16
 COMING_OFF_S = 0.7  # the handle takes this long to get from a brake to N
 NEARLY_COASTING_KMHS = 0.004  # any less traction or brake is an error of the arithmetic
-WANDER_LOST = 0.4  # how far under its aim a wandering speed may be on average, as a share of the wander
+WANDER_LOST = 0.4  # a wandering speed averages this share of the wander below its aim
 
 
 class Phase(Enum):
@@ -37,12 +37,12 @@ class Phase(Enum):
 
 
 class RunProfile(NamedTuple):
-    """Speeds and times are those at the edges of a course's cells. Times count from its start."""
+    """One run over a course: the speed and time since the start at each edge, and the phase in each cell."""
 
     speeds_kmh: list[float]
     times_s: list[float]
     phases: list[Phase]
-    pause_s: float  # what is left at its end of a pause after braking
+    pause_s: float  # how much of the pause after braking is left when the run ends
 
     @property
     def seconds(self) -> float:
@@ -55,7 +55,7 @@ def _after(speed_kmh: float, kmhs: float, length: float) -> float:
 
 
 def braking_curve(model: PointMassModel, course: Course, style: Style, exit_kmh: float) -> Work[list[float]]:
-    """The most speed at each edge: under the limits, and able to meet every lower one ahead and the exit."""
+    """The highest speed at each edge that obeys the limits, and can brake for lower ones and `exit_kmh`."""
     cells, hardest_kmhs = course.cells, HARDEST_SHARE * model.service_kmhs
     most = [exit_kmh] * (len(cells) + 1)
     eases = course.ends_at_rest and model.judged_on_comfort
@@ -70,7 +70,7 @@ def braking_curve(model: PointMassModel, course: Course, style: Style, exit_kmh:
             if -ground.permille * model.kmhs_per_permille < hardest_kmhs:
                 continue
         end = middle = most[index + 1]
-        for _ in range(2):  # the second time at the speed in the middle of the cell
+        for _ in range(2):  # the second pass uses the speed in the middle of the cell
             coasting = model.coasting_kmhs(middle, ground)
             slowing = min(max(style.brake_kmhs - coasting, LEAST_SLOWING_KMHS), hardest_kmhs - coasting)
             if eases:
@@ -87,7 +87,7 @@ class Leg(NamedTuple):
     most_kmh: list[float]  # from `braking_curve`
 
     def run_up(self, exit_kmh: float) -> Work[list[float]]:
-        """The least speed at each edge from which nearly full power still reaches this speed at the end."""
+        """The lowest speed at each edge from which nearly full power reaches `exit_kmh` at the end."""
         model, cells = self.model, self.course.cells
         least = [0.0] * len(cells) + [min(exit_kmh, self.most_kmh[-1])]
         for index in reversed(range(len(cells))):
@@ -124,7 +124,10 @@ class Leg(NamedTuple):
         least_kmh: list[float] | None = None,
         pause_s: float = 0,
     ) -> Work[RunProfile]:
-        """Flat out, unless a running speed is given. `pause_s` is what is left of a pause after braking."""
+        """Works out the run, flat out unless `running_kmh` is given.
+
+        `least_kmh` comes from `run_up`. `pause_s` is what is left of a pause after braking.
+        """
         coasting_kmhs, style, most = self.model.coasting_kmhs, self.style, self.most_kmh
         tops = most if running_kmh == inf else (yield from self._power_up_to(running_kmh))
         run_away_kmh = RUN_AWAY_SHARE * running_kmh + RUN_AWAY_KMH
@@ -169,7 +172,7 @@ class Leg(NamedTuple):
         return _after(speed, kmhs, cell.length)
 
     def _times_s(self, speeds_kmh: list[float], phases: list[Phase]) -> Work[list[float]]:
-        """With allowances for what a real train loses under a limit, where it cannot be made up."""
+        """The time at each edge, with what a real train loses by wandering under a limit or over-braking."""
         times_s, cells, short_share, short_for_s = [0.0], self.course.cells, 0.0, 0.0
         for index, phase in enumerate(phases):
             if (index + 1) % (3 * CELLS_AT_A_TIME) == 0:
@@ -192,7 +195,7 @@ class Leg(NamedTuple):
         return times_s
 
     def _undershoot(self, last_braked: Cell, entry_kmh: float, end_kmh: float) -> tuple[float, float]:
-        """A train slows further while its brake comes off: by what share of its speed, and for how long."""
+        """The share of its speed that a train loses while its brake releases, and how long the loss lasts."""
         model, pause_s = self.model, self.style.pause_s
         coasting = model.coasting_kmhs(end_kmh, last_braked.ground)
         braking = max(coasting + (entry_kmh**2 - end_kmh**2) / (2 * last_braked.length), 0)
@@ -200,6 +203,6 @@ class Leg(NamedTuple):
         drop_kmh = min(short_kmh - min(coasting, 0) * pause_s, end_kmh)
         pull_kmhs = max(model.traction_kmhs(model.info.notches.power, end_kmh) + coasting, 0.5)
         lasts_s = pause_s + 1 + drop_kmh / pull_kmhs
-        if coasting > 0:  # the hill gives it back
+        if coasting > 0:  # a descent restores the lost speed
             lasts_s = min(lasts_s, 1 + short_kmh / coasting / 2)
         return short_kmh / (end_kmh - drop_kmh / 2 + CRAWL_KMH), lasts_s

@@ -21,7 +21,7 @@ from bridge.simulation.railway.signalling import Signalling
 from bridge.simulation.railway.timetable import Timetable
 from bridge.units import TICK_S, TICKS_PER_S
 
-AIM_LATE_S = 0.25  # the early half of the second, since a driver can only lose time
+AIM_LATE_S = 0.25  # aim early in the second that counts as on time, since a driver can only lose time
 LONGEST_RUN_S = 3600
 CELLS = 1000
 # A trial run takes long steps, and shorter ones at the low speeds where resistance changes quickly.
@@ -34,25 +34,29 @@ class Pattern(NamedTuple):
 
 
 def from_figures(pass_kmh: float, spare_s: float, coast_s: float, early_s: float = 0) -> Pattern:
-    """Ignoring drag. Leaving early keeps the distance coasted, and so the time under power."""
+    """The coast that uses up `spare_s`, by a formula that ignores drag.
+
+    Leaving `early_s` early makes the coast slower and longer, over the same distance. The time under power is
+    therefore unchanged.
+    """
     on_time_kmh = pass_kmh * (coast_s - spare_s) / coast_s
     return Pattern(on_time_kmh * coast_s / (coast_s + early_s), coast_s + early_s)
 
 
 def usual_coast_s(spare_s: float) -> float:
-    """Coasting a third longer than the spare time puts it at about a quarter of the passing speed."""
+    """A third longer than the spare time, so the train coasts at about a quarter of its passing speed."""
     return spare_s * 4 / 3
 
 
 class Trial(NamedTuple):
-    """Times count from leaving."""
+    """The result of one trial run. Its times count from departure."""
 
     seconds: float
     pass_kmh: float
     coast_from_s: float = 0.0
     coast_s: float = 0.0
     coast_kmh: float = 0.0
-    limited: bool = False  # a limit kept it from full power
+    limited: bool = False  # whether a speed limit held the train back
 
 
 class Advice(NamedTuple):
@@ -79,7 +83,7 @@ def _flat_out_leg(train: AnyTrain, route: Route, timetable: Timetable, to: Call)
 
 
 def _run(leg: Leg, coast_ticks: range) -> Trial:
-    """At full power except while coasting, and never above the leg's braking curve."""
+    """Simulates the leg at full power, coasting during `coast_ticks`, and never above its braking curve."""
     model, edges_m = leg.model, leg.course.edges_m
     most_squared = Polyline([(at_m, kmh * kmh) for at_m, kmh in zip(edges_m, leg.most_kmh, strict=True)])
     position_m, speed_kmh, kmhs, tick = edges_m[0], 0.0, 0.0, 0
@@ -91,7 +95,7 @@ def _run(leg: Leg, coast_ticks: range) -> Trial:
         ticks = min([ticks, *(edge - tick for edge in (coast_ticks.start, coast_ticks.stop) if edge > tick)])
         step_s, power = ticks * TICK_S, 0 if tick in coast_ticks else model.info.notches.power
         middle_kmh, middle_m = speed_kmh, position_m + speed_kmh * step_s / 2 / model.kmh_per_ms
-        for _ in range(2):  # the second time at the speed in the middle of the step
+        for _ in range(2):  # the second pass uses the speed in the middle of the step
             kmhs = model.coasting_kmhs(middle_kmh, model.ground(middle_m)) + model.traction_kmhs(
                 power, middle_kmh
             )
@@ -112,7 +116,7 @@ def _run(leg: Leg, coast_ticks: range) -> Trial:
 
 
 def _solve(run_from: Callable[[int], Trial], seconds: float, guess: int, last: int) -> Trial:
-    """The later the coasting starts, the sooner the pass. Bisect, starting from the formula's guess."""
+    """Bisects for the tick at which to start coasting, so that the run takes `seconds`. Later is quicker."""
     low, high, tick = 0, last, min(guess, last)
     while abs((run := run_from(tick)).seconds - seconds) > TICK_S and high - low > 1:
         low, high = (tick, high) if run.seconds > seconds else (low, tick)

@@ -1,4 +1,4 @@
-"""A planned run, and the accelerations that keep a train to it."""
+"""A plan is a leg's chosen run. It tells autodrive the range of acceleration that keeps the train to it."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -19,12 +19,12 @@ OVER_STOPPING_CURVE = 1.015  # a late train may run this much above the curve th
 SLIPPING_S = 0.35
 NO_BRAKE_BEFORE_POWER_S = 7.0
 NEAR_CURVE_KMH = 0.4
-# How far the speed may wander before the handle moves, as shares of it.
+# The wander while braking, as a share of the speed still to be lost. style.py explains wander.
 BRAKING_WANDER = 0.015
-NOTCH_KMH, LAST_WANDER = 0.15, 0.06  # near a stop, any less than the first would make the handle dither
-RESERVE_BELOW = 0.8  # of full service: braking harder leaves too little in hand for that wander
-# An error is slow to mend while coasting, and there is no time to mend it when nearly due. Then the wander is
-# this share, and whatever more would move the arrival by this much.
+NOTCH_KMH, LAST_WANDER = 0.15, 0.06  # near a stop, a wander under NOTCH_KMH would make the handle dither
+RESERVE_BELOW = 0.8  # share of full service; braking harder leaves no reserve for the wander near a stop
+# A speed error is slow to correct while coasting, and there is no time to correct it when nearly due. The
+# wander is then only FINE_WANDER of the speed, plus as much as would move the arrival by FINE_WANDER_S.
 FINE_WANDER, FINE_WANDER_S, NEARLY_DUE_S = 0.008, 0.15, 40.0
 # This soon before a coast, the speed may be above the plan's by only a share of the coast's own wander.
 BEFORE_COAST_S, BEFORE_COAST_SHARE = 10.0, 0.75
@@ -37,16 +37,16 @@ _BRAKING = (Phase.BRAKE, Phase.HOLD_BACK)
 
 class _Place(NamedTuple):
     cell: int
-    into: float  # how far into the cell, in its own unit of length
-    left_s: float  # by the plan
-    free_s: float  # the part of that in which a change of speed can make up time
+    into: float  # distance into the cell, in the unit of `Cell.length`
+    left_s: float  # planned time from here to the end
+    free_s: float  # the part of `left_s` in which the train is free to go faster
 
 
 class Plan:
     def __init__(
         self, leg: Leg, profile: RunProfile, begins_s: float, due_s: float | None, cautions: list[Stretch]
     ) -> None:
-        """`cautions` are the signals' limits that it was made for."""
+        """`cautions` are the signals' speed limits that the plan allows for."""
         self.style, self.profile, self.cautions = leg.style, profile, cautions
         self.begins_s, self.ends_s, self.due_s = begins_s, begins_s + profile.seconds, due_s
         self._model, self._cells, self._edges_m = leg.model, leg.course.cells, leg.course.edges_m
@@ -89,11 +89,11 @@ class Plan:
 
     @property
     def left_s(self) -> float:
-        """From where the train is now."""
+        """The planned time from the train's present position to the end."""
         return self._place().left_s
 
     def is_slipping(self, clock_s: float) -> bool:
-        """The train is later than a gentle change of speed can make up."""
+        """Whether the train is later than a gentle change of speed can make up."""
         _, _, left_s, free_s = self._place()
         latest_s = inf if self.due_s is None else max(self.due_s, self.ends_s)
         return clock_s + left_s > latest_s + SLIPPING_S + MOST_HURRY / 2 * free_s
@@ -104,7 +104,7 @@ class Plan:
     def bounds_kmhs(
         self, handle: Handle, clock_s: float, following: Plan | None = None
     ) -> tuple[float, float]:
-        """The least and the most acceleration. Between them, the handle can stay where it is."""
+        """The least and most acceleration that keep to the plan. Between them, the handle need not move."""
         speed_kmh, times_s = self._model.speed_kmh, self.profile.times_s
         first, into, left_s, free_s = self._place()
         now_s, free_s = times_s[-1] - left_s, max(free_s, min(left_s, 20), 2)
@@ -115,14 +115,15 @@ class Plan:
         below_kmh, above_kmh = self._wander_kmh(first, phase, aim_kmh, kmhs, free_s, handle)
         least = kmhs - handle.closing_kmhs(speed_kmh - aim_kmh + below_kmh)
         most = kmhs + handle.closing_kmhs(aim_kmh + above_kmh - speed_kmh)
-        # A touch of brake would hold back any power that is planned soon, so only a real need calls for it.
+        # Any braking forces a pause before power, so if power is planned soon, brake only when necessary.
         powers_soon = phase not in _BRAKING and self._powers_at_s[first] < now_s + NO_BRAKE_BEFORE_POWER_S
         is_far_ahead = late_s < -SLIPPING_S - MOST_HURRY / 2 * left_s
         unbraked_kmhs = handle.coasting_kmhs if powers_soon and not is_far_ahead else -inf
         most = max(most, unbraked_kmhs)
         may_enter_curve = handle.notch < 0 and phase is not Phase.BRAKE
 
-        # A cell soon to come matters now if it slows more than any before it. The first to brake always does.
+        # Look ahead: the first cell that brakes, and any that slows more than those before it, limit the
+        # acceleration already.
         least_yet_kmhs, has_braked = kmhs, phase is Phase.BRAKE
         soon = self._soon(first + 1, into - self._cells[first].length, now_s + handle.preview_s)
         if following and left_s < handle.preview_s:
@@ -141,7 +142,7 @@ class Plan:
         return least, most
 
     def _soon(self, first: int, into: float, until_s: float) -> Iterator[tuple[Plan, int, float]]:
-        """The cells from this one until a time, each with how far into it the train is: less than zero."""
+        """Yields the cells from `first` to `until_s`, each with the train's (negative) distance into it."""
         for cell in range(first, len(self._cells)):
             yield self, cell, into
             if self.profile.times_s[cell + 1] > until_s:
@@ -149,7 +150,7 @@ class Plan:
             into -= self._cells[cell].length
 
     def _aim(self, cell: int, into: float, hurry: float, handle: Handle) -> tuple[Phase, float, float]:
-        """A cell's phase, speed and acceleration. With `into` negative, its curve is carried back to here."""
+        """A cell's phase, target speed and acceleration. A negative `into` extends its curve backward."""
         speeds_kmh, most_kmh, phases = self.profile.speeds_kmh, self._most_kmh, self.profile.phases
         stopping = self._stopping_from
         entry = min(
@@ -170,9 +171,10 @@ class Plan:
     def _wander_kmh(
         self, cell: int, phase: Phase, aim_kmh: float, kmhs: float, free_s: float, handle: Handle
     ) -> tuple[float, float]:
-        """How far below and above its aim the speed may go.
+        """How far below and above its aim the speed may go before the handle moves.
 
-        Where the plan has one place for the handle, a correction lasts exactly until the speed is back on it.
+        While coasting or braking the plan expects one notch. If the handle has left that notch to correct the
+        speed, the wander on that side is zero, so the correction lasts exactly until the speed is right.
         """
         fine_kmh = aim_kmh * (FINE_WANDER + FINE_WANDER_S / free_s)
         # Any speed that is taken into a coast above the plan's would have to be braked off again.

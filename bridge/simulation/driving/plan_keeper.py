@@ -10,14 +10,14 @@ from bridge.simulation.railway.signals import Signals
 
 RELEASING_S = 0.3  # what a start loses while the brake comes off
 REVIEW_EVERY_S = 0.5
-ADRIFT_S = 0.8  # this far off its plan's times, it plans again
-REPLAN_EVERY_S, REPLAN_SHARE = 4.0, 0.08  # at most this often; the share is of the time left
+ADRIFT_S = 0.8  # a train this far off its plan's times gets a new plan
+REPLAN_EVERY_S, REPLAN_SHARE = 4.0, 0.08  # least time between plans: seconds, or share of the time left
 NEXT_LEG_AHEAD_S = 15.0
-URGENT_S, URGENT_SLICES = 7.0, 5  # this near to a pass, it does this many slices of work in a tick
+URGENT_S, URGENT_SLICES = 7.0, 5  # this close to a pass, each tick does this many slices of planning
 
 
 class PlanKeeper:
-    """`plan` is None while there is none for where the train is."""
+    """Holds the current `plan`, and the next leg's. `plan` is None while none covers the train's position."""
 
     def __init__(self, model: PointMassModel, planner: Planner, signals: Signals, journey: Journey) -> None:
         self._model, self._planner, self._signals, self._journey = model, planner, signals, journey
@@ -26,7 +26,7 @@ class PlanKeeper:
         self._review_s = journey.depart_s
         self.next_plan: Plan | None = None
         self._work: Work[None] | None = None
-        # The first is made before the clock starts, since the train may be due to leave at once.
+        # The first plan is made before the clock starts, since the train may be due to leave at once.
         self.plan: Plan | None = finished(planner.plan(self._outset(journey.depart_s, 0), journey.depart_s))
 
     def work_a_little(self, clock_s: float) -> None:
@@ -85,12 +85,12 @@ class PlanKeeper:
 
     def _is_outdated(self, plan: Plan, clock_s: float) -> bool:
         model = self._model
-        if model.position_m < plan.from_m - 1:  # a person has set back
+        if model.position_m < plan.from_m - 1:  # a person has reversed the train
             return True
         if plan.due_s is None or model.position_m >= plan.to_m:
             return False
         if clock_s < plan.begins_s:
-            return not model.speed_kmh and plan.profile.speeds_kmh[0] > 0  # it has stopped to wait
+            return not model.speed_kmh and plan.profile.speeds_kmh[0] > 0  # the plan assumed a moving train
         left_s = plan.left_s
         adrift_s = abs(clock_s + left_s - plan.ends_s)
         soon_m = model.position_m + REPLAN_EVERY_S * model.speed_kmh / model.kmh_per_ms

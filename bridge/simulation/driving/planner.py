@@ -21,9 +21,9 @@ from bridge.simulation.railway.look_ahead import LookAhead
 from bridge.simulation.railway.signalling import Signalling
 from bridge.simulation.railway.supervision import STAND_OFF_M
 
-AIM_LATE_S = 0.4  # in the second that counts as on time; errors tend to be late ones
-USUAL_DWELL_S = 20.0  # at a stop that has a departure time and no arrival
-UNTIMED_RUNNING = 1.1  # of the peak speed, which leaves a short coast before each stop
+AIM_LATE_S = 0.4  # aim early in the second that counts as on time, since errors tend to be late
+USUAL_DWELL_S = 20.0  # assumed at a stop that has a departure time and no arrival time
+UNTIMED_RUNNING = 1.1  # running speed as a multiple of the peak, which leaves a short coast before a stop
 SURE_BRAKE_SHARE = 0.8  # of full service
 
 CELL_S, USUAL_MOST_CELLS = 2.0, 300
@@ -52,18 +52,18 @@ class Planner:
         self._look_ahead = LookAhead(signalling.limits, self.sure_kmhs)
 
     def sure_kmh(self, position_m: float, signals: Iterable[Restriction] = ()) -> float:
-        """The speed from which `sure_kmhs` meets every limit ahead, and the next stop."""
+        """The highest speed from which braking at `sure_kmhs` meets every limit ahead, and the next stop."""
         return self._look_ahead.permitted(position_m, (*self._journey.stop_restrictions, *signals))[0]
 
     def goal_at(self, call: Call) -> Goal:
         due_s = call.arrive_s
         if due_s is None and call.depart_s is not None:
             due_s = call.depart_s - USUAL_DWELL_S
-        short_m = STAND_OFF_M if call.stops and self._model.obeys_look_ahead else 0  # it is stopped there
+        short_m = STAND_OFF_M if call.stops and self._model.obeys_look_ahead else 0  # the look-ahead's stop
         return Goal(call.position_m - short_m, call.stops, None if due_s is None else due_s + AIM_LATE_S)
 
     def _goals(self, from_m: float) -> Iterator[Goal]:
-        """The stops and timed passes ahead. Where there is none in range, a place along the way."""
+        """Yields the stops and timed passes ahead, then a point further on in case none is within range."""
         next_stop = [self._journey.next_stop] if self._journey.next_stop else []
         for goal in map(self.goal_at, chain(islice(self._journey.calls_ahead(), MOST_CALLS), next_stop)):
             if goal.due_s is None and goal.position_m > from_m + 2 * UNTIMED_LEG_M and goal.stops:
@@ -74,7 +74,7 @@ class Planner:
         yield Goal(from_m + UNTIMED_LEG_M, False, None)
 
     def _cautions(self, from_m: float, due_s: float | None, now_s: float) -> list[Stretch]:
-        """The limits that signals will show when we are due. Earlier they may show less, but never more."""
+        """The limits that signals will show at `due_s`. Until then they may be lower, but never higher."""
         if due_s is None:
             return []
         signals = self._signalling.signals.foreseen(from_m, max(due_s - now_s, 0))
@@ -82,7 +82,7 @@ class Planner:
         return [Stretch(-inf, signals.block_m[1], signals.limit_kmh), *ahead]
 
     def _survey(self, outset: Outset, goal: Goal, cautions: list[Stretch], cells: int = 0) -> Work[Course]:
-        """Finely, or else roughly in about this many cells."""
+        """Cuts the course to `goal`: finely by default, or coarsely into about `cells` cells."""
         model, span_m = self._model, (outset.position_m, goal.position_m)
         length, speed_kmh = (goal.position_m - outset.position_m) * model.kmh_per_ms, model.info.top_speed_kmh
         if goal.due_s is not None and goal.due_s > outset.clock_s:
@@ -93,13 +93,13 @@ class Planner:
         return survey(model, limits, span_m, outset.speed_kmh, goal.stops, cut)
 
     def _open_gate(self, goal: Goal, cautions: list[Stretch]) -> Gate:
-        """Where nothing later has been planned: any speed from which the line beyond can be met."""
+        """The gate for a goal with nothing planned after it: any speed that is safe for the line beyond."""
         signals = [Restriction(from_m, kmh) for from_m, _, kmh in cautions if from_m > goal.position_m]
         kmh = 0 if goal.stops else self.sure_kmh(goal.position_m, signals)
         return Gate(0, {style: style.under(kmh) for style in self._styles})
 
     def _gate(self, goals: list[Goal], cautions: list[Stretch], now_s: float) -> Work[Gate]:
-        """At the first goal, worked backward from those of the next few minutes."""
+        """The gate at the first goal, found by working backward from the goals of the next few minutes."""
         first_s, later = goals[0].due_s, []
         for start, goal in pairwise(goals):
             if start.stops or start.due_s is None or first_s is None or start.due_s > first_s + LOOK_BEYOND_S:
@@ -129,7 +129,7 @@ class Planner:
         return Plan(leg, profile, outset.clock_s + wait_s, due_s, cautions)
 
     def _untimed_plan(self, outset: Outset, course: Course, gate: Gate) -> Work[Plan]:
-        """Gently and with a coast, or else as hard as a time further on calls for."""
+        """Plans a leg that has no due time: gently and with a coast, unless a later time needs more haste."""
         for style in self._styles[:-1]:
             if (in_hand_s := (yield from self.in_hand_s(outset, style))) is None or in_hand_s >= 0:
                 break
@@ -141,7 +141,7 @@ class Planner:
         return Plan(leg, profile, outset.clock_s, None, [])
 
     def in_hand_s(self, outset: Outset, style: Style | None = None) -> Work[float | None]:
-        """At the next time that there is, running flat out through any stops that have none."""
+        """The time in hand at the next timed goal, flat out with any untimed stops. None if none is timed."""
         goals = list(islice(self._goals(outset.position_m), MOST_LEGS))
         timed = next((goal for goal in goals if goal.due_s is not None), None)
         if timed is None or timed.due_s is None:
@@ -156,7 +156,7 @@ class Planner:
         return left_s
 
     def flat_out(self, outset: Outset, to_m: float, cells: int) -> Work[tuple[Leg, RunProfile]]:
-        """To a place that is passed, under the signals as they are, in the gentlest style."""
+        """The fastest run that passes `to_m`, in the gentlest style and under the signals as they are now."""
         goal, cautions = Goal(to_m, False, None), self._cautions(outset.position_m, 0, 0)
         course = yield from self._survey(outset, goal, cautions, cells)
         leg = yield from leg_to(self._open_gate(goal, cautions), self._model, course, self._styles[0])

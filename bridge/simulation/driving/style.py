@@ -1,4 +1,8 @@
-"""How hard a driver tries: from a gentle brake well under the limits, to nearly all that the train has."""
+"""A style is how hard a driver tries: from gentle braking well under the limits to nearly all the train has.
+
+A style's wander is how far the speed may drift from its aim before the handle moves. Its pause is how long
+the train coasts between braking and taking power.
+"""
 
 from typing import NamedTuple
 
@@ -6,11 +10,11 @@ from bridge.simulation.physics.model import PointMassModel
 
 COMFORTABLE_KMHS = 2.05
 HARDEST_SHARE = 0.94  # of full service; the rest is for corrections
-# The speed may wander this share of itself either way before the handle moves.
+# Wanders, as shares of the speed.
 CALM_WANDER, TIGHT_WANDER = 0.03, 0.004
 LEAST_WANDER_KMH, MOST_WANDER_KMH = 0.12, 1.5
-# ATC brakes for any excess at all, so even the top of a wander stays this far under a limit.
-CLEAR_KMH, CLEAR_SHARE = 0.15, 0.005  # whichever is less
+# ATC brakes for any excess at all, so even the top of a wander stays under a limit, by a clearance.
+CLEAR_KMH, CLEAR_SHARE = 0.15, 0.005  # the clearance is the smaller of these
 PAUSE_S = 5.1
 
 
@@ -32,7 +36,7 @@ class Style(NamedTuple):
 
 
 def styles(model: PointMassModel) -> list[Style]:
-    """The gentlest first. The first two brake at exactly one notch, so that the handle can stay there."""
+    """The train's styles, gentlest first. The first two brake at one exact notch, so the handle can rest."""
     hardest = HARDEST_SHARE * model.service_kmhs
     notches = [model.brake_kmhs(notch) for notch in range(1, model.info.notches.brake + 1)]
     usable = [kmhs for kmhs in notches if kmhs <= 0.85 * hardest]

@@ -1,4 +1,8 @@
-"""Fits a course to the time allowed: its style, its running speed, and the speeds at which to enter it."""
+"""Fits a leg to the time allowed, by choosing its style, its running speed and its entry speed.
+
+The running speed is the speed to power up to and hold. A gate is the range of speeds at which one leg may end
+so that the legs after it can keep their times. Time in hand is spare time, less a safety margin.
+"""
 
 from math import inf
 from typing import NamedTuple
@@ -9,18 +13,19 @@ from bridge.simulation.driving.style import Style
 from bridge.simulation.driving.work import Work, root
 from bridge.simulation.physics.model import PointMassModel
 
-# A style is hard enough if flat out leaves this share of the time in hand, and as much again up to a limit.
+# The safety margin on a run's time: IN_HAND_SHARE of it, plus as much again up to IN_HAND_S. A style is hard
+# enough if its flat-out run leaves this margin.
 IN_HAND_SHARE, IN_HAND_S = 0.02, 0.7
 CALM_IN_HAND_SHARE = 0.005  # with any less in hand, it gives up the last style that holds a speed calmly
 # When it will be later than this, and a share of the run more, hugging the limits is not worth a busy handle.
 HOPELESS_S, HOPELESS_SHARE = 20.0, 0.1
-LATE_FOR_A_PAUSE_S = 0.2  # it would sooner be this much later than take power straight after a brake
+LATE_FOR_A_PAUSE_S = 0.2  # lateness that is accepted rather than take power straight after braking
 OVER_CURVE = 1.015  # a train this far above a style's braking curve can still follow it
-# Time that a running speed this slow would not use is spent waiting at the start.
+# Rather than run slower than this, the train waits at the start.
 DAWDLING_KMH, DAWDLING_SHARE = 25.0, 0.45  # the share is of the mean speed flat out
-SLOWEST_KMH = 3.0  # for a train that is already moving
+SLOWEST_KMH = 3.0  # the lowest running speed for a train that is already moving
 ROOM_TO_WAIT_M = 50
-FIRST_GUESSES = (1.15, 0.85, 0.5, 0)  # at the running speed, as shares of the mean speed
+FIRST_GUESSES = (1.15, 0.85, 0.5, 0)  # running speeds to try first, as shares of the mean speed
 
 
 class Outset(NamedTuple):
@@ -30,14 +35,14 @@ class Outset(NamedTuple):
     speed_kmh: float
     clock_s: float
     pause_s: float = 0  # what is left of the pause after a brake
-    style: Style | None = None  # if the leg is already being driven in one
+    style: Style | None = None  # the style in use, if the leg is already being driven
 
 
 class Gate(NamedTuple):
     """The speeds at which a leg may end, if the later times are to be kept."""
 
     least_kmh: float
-    most_kmh: dict[Style, float]  # the gentlest first
+    most_kmh: dict[Style, float]  # for each style, gentlest first
 
 
 def in_hand_s(seconds: float, allowed_s: float) -> float:
@@ -51,7 +56,10 @@ def leg_to(gate: Gate, model: PointMassModel, course: Course, style: Style) -> W
 def gentlest_leg(
     gate: Gate, model: PointMassModel, course: Course, outset: Outset, allowed_s: float
 ) -> Work[tuple[Leg, RunProfile]]:
-    """In the gentlest style that keeps the time, with its run flat out. A style in use is never eased."""
+    """The leg in the gentlest style that keeps time, and its flat-out run.
+
+    The style is never gentler than the one already in use.
+    """
     styles, speed_kmh = list(gate.most_kmh), outset.speed_kmh
     _, firm, last_calm, last_pausing, _ = styles
     for style in styles[styles.index(outset.style) if outset.style else 0 :]:
@@ -72,13 +80,13 @@ def gentlest_leg(
 def on_time(
     leg: Leg, outset: Outset, fastest: RunProfile, allowed_s: float, exit_kmh: float
 ) -> Work[tuple[RunProfile, float]]:
-    """The run that takes the time allowed and ends at least this fast, and how long to wait before it."""
+    """The run that takes `allowed_s` and ends at `exit_kmh` or more, and how long to wait before starting."""
     if fastest.seconds >= allowed_s:
         return fastest, 0
     least_kmh, length = (yield from leg.run_up(exit_kmh)), leg.course.length
     dawdling_kmh = min(DAWDLING_KMH, DAWDLING_SHARE * length / fastest.seconds)
     slowest_kmh = SLOWEST_KMH if outset.speed_kmh else dawdling_kmh
-    # The time is nearly in proportion to the inverse of the running speed, so that is what is searched.
+    # Run time is nearly proportional to slowness (1 / running speed), so the search is over slowness.
     early = COAST_DOWN_TO / max(SLOWEST_KMH, *fastest.speeds_kmh), fastest.seconds - allowed_s
     trials = {early[0]: fastest}
 
@@ -101,7 +109,10 @@ def on_time(
 def _with_slower_exit(
     leg: Leg, outset: Outset, slowest: RunProfile, allowed_s: float, exit_kmh: float
 ) -> Work[RunProfile]:
-    """With no room both to lose the time and to pass as fast as the next leg needs, this time comes first."""
+    """Lowers the exit speed until the run takes `allowed_s`.
+
+    For a leg too short both to lose time and to end as fast as the next leg needs. This leg's time wins.
+    """
     trials = {exit_kmh: slowest}
 
     def late_s(kmh: float) -> Work[float]:
@@ -116,13 +127,13 @@ def _with_slower_exit(
 
 
 def gate_before(gate: Gate, model: PointMassModel, course: Course, allowed_s: float | None) -> Work[Gate]:
-    """To enter a course fast enough to keep its time, and slowly enough not to be early."""
+    """The gate at a course's start: entry speeds high enough to keep its time, and too low to be early."""
     legs = []
     for style in gate.most_kmh:
         legs.append((yield from leg_to(gate, model, course, style)))
     if allowed_s is None:
         return Gate(0, {leg.style: leg.most_kmh[0] for leg in legs})
-    for leg in legs[1:-1]:  # not the gentlest: only a real need should decide the speed at a pass
+    for leg in legs[1:-1]:  # skip the gentlest style: only a real need should decide the speed at a pass
         if (best_s := in_hand_s((yield from leg.drive(inf)).seconds, allowed_s)) >= 0:
             break
     top_kmh, run_up = leg.most_kmh[0], (yield from leg.run_up(gate.least_kmh))

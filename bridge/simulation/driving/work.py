@@ -9,7 +9,7 @@ MOST_TRIALS = 14
 
 
 def finished[T](work: Work[T]) -> T:
-    """Does all of it now."""
+    """Runs `work` to its end without pausing, and returns its result."""
     try:
         while True:
             next(work)

@@ -1,1 +1,1 @@
-"""Demand to motion."""
+"""The train models, which turn a demand into motion."""

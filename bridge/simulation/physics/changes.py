@@ -17,7 +17,7 @@ _BY_POWER, _BY_SPEED = (
 
 
 def with_changes(tables: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A key may be a path, such as `data_sheet.mass_t` or `tables.units[2].mass_t`. Later ones win."""
+    """A copy of `tables` with the changes applied in order. A key may be a path: `tables.units[2].mass_t`."""
     changed = deepcopy(tables)
     for path, value in changes.items():
         *steps, key = (step.strip() for step in path.split("."))

@@ -40,7 +40,7 @@ def load_train(name: str, changes: Mapping[str, Any] = {}) -> AnyTrain:
 
 
 def is_same_train(name: str, other: str) -> bool:
-    """However each is spelled. A name that leads nowhere is no train at all."""
+    """Whether two names lead to the same train file. False if either leads to none."""
     try:
         path, other_path = (built_in_or_file(each, BUILT_IN_TRAINS, "train") for each in (name, other))
     except UserError:

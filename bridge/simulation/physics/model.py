@@ -66,7 +66,7 @@ class PointMassModel(TrainModel):
     Running forward, its acceleration is that of coasting, plus traction or less the brake.
     """
 
-    kmh_per_ms: ClassVar[float] = KMH_PER_MS  # the speed that this model takes to cover a metre a second
+    kmh_per_ms: ClassVar[float] = KMH_PER_MS  # this model's km/h in 1 m/s, which need not be exactly 3.6
 
     def ground(self, position_m: float) -> Ground:
         raise NotImplementedError

@@ -24,7 +24,7 @@ class Bend(NamedTuple):
 
 
 class Posts:
-    """Places along the line, numbered in order. On a loop they come round again, in both directions."""
+    """Numbered places along the line, such as signals. On a loop they repeat, in both directions."""
 
     def __init__(self, positions_m: Iterable[float], lap_m: float = 0) -> None:
         """On a loop, `positions_m` are those of the lap that begins at 0."""
@@ -32,7 +32,7 @@ class Posts:
         self._lap_m = lap_m if self.positions_m else 0
 
     def position_m(self, number: int) -> float:
-        """A line's posts are numbered from 0. Any other number is infinitely far off."""
+        """A post's position. Off a loop, a number before the first or after the last is infinitely far."""
         positions_m = self.positions_m
         if self._lap_m:
             lap, index = divmod(number, len(positions_m))
@@ -108,7 +108,7 @@ class Track(NamedTuple):
     grades_permille: Sequence[Stretch] = ()
     bends: Sequence[Bend] = ()
     tunnels: Sequence[Stretch] = ()  # with the value 1
-    lap_m: float = 0  # of a loop, whose first lap the sequences describe
+    lap_m: float = 0  # a loop's length, or 0; the sequences describe its first lap
 
     def height_mm(self) -> Polyline:
         return running_total(self.grades_permille, self.lap_m)

@@ -11,7 +11,7 @@ from bridge.simulation.railway.timetable import Timetable
 
 SHOWN_CALLS = 4
 MISSED_BEYOND_M = 100
-LEFT_BEYOND_M = 10  # of the box, so that creeping out of it is not yet a departure
+LEFT_BEYOND_M = 10  # past the stop box, so that creeping out of the box is not yet a departure
 GUIDED_FROM_M = 50  # before the box
 LEAST_DWELL_S = 10.0
 DOORS_CLOSE_BEFORE_S = 3.0
@@ -43,7 +43,7 @@ class _Platform(NamedTuple):
 
 
 class Journey:
-    """A conductor opens the doors at a stop inside the box, and closes them for departure."""
+    """Tracks the train's calls. A conductor opens the doors at a stop in the box, and shuts them to leave."""
 
     def __init__(self, timetable: Timetable) -> None:
         self._timetable = timetable
@@ -57,9 +57,9 @@ class Journey:
         if timetable.calls_in_lap:
             self._platform = _Platform(timetable.origin, self.last_left, timetable.box_m(-1) / 2)
         self.is_at_platform = bool(self._platform)  # until the train has left it behind
-        self.has_overrun = False  # that platform, and is yet to set back into its box
+        self.has_overrun = False  # stopped beyond the platform's box, and has yet to reverse into it
         self._free_s = -inf  # when the conductor lets the train go, whoever closes the doors
-        self._rested_s = self.depart_s  # the latest time at which it stood there
+        self._rested_s = self.depart_s  # the last time that the train stood at the platform
         self._advance()
 
     def _advance(self) -> None:
@@ -74,7 +74,7 @@ class Journey:
         self.stop_restrictions = (Restriction(self.next_stop.position_m, 0),) if self.next_stop else ()
         self.half_box_m = timetable.box_m(self._index) / 2 if self.next_call else 0.0
         self.finished = bool(timetable.calls_in_lap) and self.next_call is None  # never, on a loop
-        # From the end of a lap until the next station. A whole line counts as one lap.
+        # True from the end of a lap until the next station. A whole line counts as one lap.
         self.lap_just_ended = self._index > 0 and self._index % timetable.calls_in_lap == 0
 
     def calls_ahead(self) -> Iterator[Call]:
@@ -82,7 +82,7 @@ class Journey:
 
     @property
     def shown_stop(self) -> Call | None:
-        """The one whose distance the driver needs: a station that was overrun, or else the next stop."""
+        """The stop whose distance the driver needs: a station that was overrun, or else the next stop."""
         return self._platform.call if self._platform and self.has_overrun else self.next_stop
 
     @property
@@ -101,7 +101,7 @@ class Journey:
         return max(self.depart_s, self._close_s) if self.boarding else self.depart_s
 
     def work_doors(self, position_m: float, speed_kmh: float) -> bool:
-        """The driver's door switch, which opens them only at rest. True if they open outside the box."""
+        """Toggles the doors, which open only at rest. Returns True if they open outside the stop box."""
         self.doors_open, self._close_s = not self.doors_open and speed_kmh == 0, inf
         return self.doors_open and self._platform is not None and not self._platform.has_in_box(position_m)
 
@@ -161,7 +161,7 @@ class Journey:
         return arrival
 
     def guidance(self, clock_s: float, position_m: float, speed_kmh: float, red_m: float) -> Guidance | None:
-        """`red_m` is where a red signal bars the way, which no advice may lead the driver past."""
+        """What to tell the driver near a stop. No advice leads past `red_m`, the position of a red signal."""
         platform, call, half_box_m = self._platform, self.next_call, self.half_box_m
         if platform and self.has_overrun:
             call, half_box_m = platform.call, platform.half_box_m

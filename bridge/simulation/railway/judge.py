@@ -18,7 +18,7 @@ JERK_LIMIT_KMHS2 = 3.4
 COOL_DOWN_S = 5.0
 SETTLING_S = 1.0  # the jolt of a hard stop is felt just after it
 SHOWN_PENALTIES = 3
-KEPT_RESULTS = 1000  # of each kind, since a run on a loop never ends
+KEPT_RESULTS = 1000  # of each kind; bounded because a run on a loop never ends
 
 
 class _Tally:
@@ -51,9 +51,9 @@ class _Tally:
 
 
 class Judge:
-    """`penalties`, `stops` and `passes` hold only the latest results, unless `keeps_all` is set.
+    """Watches a run and records its `penalties`, `stops` and `passes`: only the newest, unless `keeps_all`.
 
-    `latest` is shown together with `also`: the penalties that came within moments of it.
+    Displays show `latest` together with `also`, the penalties that came within moments of it.
     """
 
     def __init__(self, model: TrainModel, journey: Journey, scorecard: Scorecard) -> None:
@@ -105,7 +105,7 @@ class Judge:
         if not demand.power and not demand.brake:
             self._coasted_m += abs(position_m - self._position_m)
         if abs(speed_kmh) > limit_kmh + OVERSPEED_TOLERANCE_KMH:
-            if elapsed_s > self._overspeed_until_s:  # once for each spell of it
+            if elapsed_s > self._overspeed_until_s:  # one penalty for each spell of overspeed
                 self.penalise("overspeed", speed_kmh=abs(speed_kmh), limit_kmh=limit_kmh)
             self._overspeed_until_s = elapsed_s + COOL_DOWN_S
         jerk = ((speed_kmh - self._speed_kmh) * TICKS_PER_S - self._smoothed_kmhs) / JERK_SMOOTHING_S
@@ -116,7 +116,7 @@ class Judge:
         self._speed_kmh, self._position_m = speed_kmh, position_m
 
     def record(self, event: Arrival | EarlyDeparture) -> None:
-        """Either ends all that belongs to the stop before."""
+        """Judges an arrival or an early departure. Either one makes the previous section's score final."""
         self.scorecard.seal()
         if isinstance(event, EarlyDeparture):
             self.penalise("early", event.call.name, late_s=-event.early_s)
@@ -146,5 +146,5 @@ class Judge:
         self._lap, self._points_before_lap = _Tally(), self.coasting_points
 
     def totals(self) -> Totals:
-        """Of the whole run."""
+        """The totals of the whole run."""
         return self._run.totals(self.coasting_points)

@@ -36,7 +36,7 @@ def _changes(stretches: Iterable[Stretch]) -> list[Restriction]:
 
 
 def _around(stretches: Iterable[Stretch], lap_m: float) -> Iterator[Stretch]:
-    """All that reach into the lap that begins at 0: its own, and those of the lap before."""
+    """The stretches as seen from a loop's first lap, including any that run over from the lap before."""
     for from_m, to_m, kmh in stretches:
         if to_m - from_m >= lap_m:
             yield Stretch(-inf, inf, kmh)
@@ -45,9 +45,9 @@ def _around(stretches: Iterable[Stretch], lap_m: float) -> Iterator[Stretch]:
 
 
 class Limits:
-    """The lowest of some limits under any part of a train, by the position of its head.
+    """The speed limit for a train, looked up by its head's position: the lowest under any part of it.
 
-    So a lower limit applies from the head, and a raised one once the tail has passed.
+    A lower limit therefore applies as soon as the head reaches it, and a higher one once the tail has passed.
     """
 
     def __init__(self, stretches: Iterable[Stretch], length_m: float, lap_m: float = 0) -> None:
@@ -62,7 +62,7 @@ class Limits:
         self._from_m = self._to_m = self._kmh = 0.0
 
     def changes(self) -> Iterator[Restriction]:
-        """On a loop, those of one lap."""
+        """Every change of limit on the line, or in one lap of a loop."""
         return map(Restriction, self._posts.positions_m, self._speeds_kmh, strict=True)
 
     def _kmh_from(self, number: int) -> float:
@@ -76,7 +76,7 @@ class Limits:
         return self._kmh
 
     def changes_after(self, position_m: float) -> Iterator[Restriction]:
-        """On a loop they never end."""
+        """Yields the changes of limit ahead, without end on a loop."""
         number = self._posts.next_after(position_m)
         while (change_m := self._posts.position_m(number)) < inf:
             yield Restriction(change_m, self._kmh_from(number))

@@ -21,12 +21,12 @@ class LookAhead:
     def __init__(
         self, limits: Limits, braking_kmhs: float, height_mm: Polyline | None = None, length_m: float = 0
     ) -> None:
-        """Without heights, `braking_kmhs` is the net deceleration. With them, it is the brake's share."""
+        """`braking_kmhs` is the net deceleration or, if `height_mm` gives grades, that of the brake alone."""
         self._per_m = 2 * braking_kmhs * KMH_PER_MS  # in (km/h)², like every sum here
         self._height_mm, self._middle_m, self._lap_m = height_mm, length_m / 2, limits.lap_m
         restrictions = [each for each in limits.changes() if each.kmh < inf]
         self._positions_m = floats(each.position_m for each in restrictions)
-        if self._lap_m:  # one on the next lap may bind, but none beyond that
+        if self._lap_m:  # a restriction on the next lap may bind, but none beyond that lap
             restrictions += [Restriction(at_m + self._lap_m, kmh) for at_m, kmh in restrictions]
         lowest = [(inf, *NO_RESTRICTION)]
         for each in reversed(restrictions):

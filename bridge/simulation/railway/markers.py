@@ -15,7 +15,7 @@ def finite(kmh: float) -> float | None:
 
 
 class Markers:
-    """After `update`: the markers `ahead`, and the `next_limit` of track, ATC and ATS together."""
+    """`update` refreshes the markers `ahead`, and `next_limit`: the next change in the overall limit."""
 
     def __init__(self, signalling: Signalling) -> None:
         self._signalling = signalling

@@ -61,11 +61,11 @@ class Limit(Span, frozen=True, kw_only=True):
 
 class Signal(Table, frozen=True, kw_only=True):
     km: Km
-    red: bool = False  # for good, as at the end of a line
+    red: bool = False  # always red, as at the end of a line
 
 
 class TrainAhead(Table, frozen=True, kw_only=True):
-    km: Km  # of its tail, when we leave the first station
+    km: Km  # where its tail is when we leave the first station
     kmh: Annotated[float, Meta(ge=0, le=600)]
 
 
@@ -137,7 +137,7 @@ class Route(Table, frozen=True, kw_only=True):
 
     @property
     def lap_m(self) -> float:
-        """0 unless it is a loop."""
+        """The length of one lap, or 0 if the route is not a loop."""
         return (self.loop_km or 0) * 1000
 
     def track(self) -> Track:

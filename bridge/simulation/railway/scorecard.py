@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from bridge.results import FULL_SCORE, ON_TIME_S, Best, PenaltyKind, Results, Section
 from bridge.simulation.railway.journey import Arrival
 
-POINTS_PER_S = 4  # of the mark for time, which is half of the score
+POINTS_PER_S = 4  # lost for each second off time, from the time mark, which is half of the score
 PENALTY_POINTS = 20
-KEPT_SECTIONS = 1000  # since a run on a loop never ends
+KEPT_SECTIONS = 1000  # bounded because a run on a loop never ends
 
 
 def _mean(marks: list[float]) -> float:
@@ -33,7 +33,7 @@ def _with_penalty(section: Section, kind: PenaltyKind) -> Section:
 
 
 class Scorecard:
-    """A section is closed at its stop, and sealed a moment later. Until then it still takes penalties."""
+    """Scores each section. One closes at its stop, but takes penalties until it is sealed soon after."""
 
     def __init__(self, route: str, train: str, origin: str) -> None:
         self._route, self._train = route, train
@@ -42,13 +42,13 @@ class Scorecard:
         self.is_sealed = True
         self._lap_origin, self._ends_lap = origin, False
         self._lap_best: int | None = None
-        self.score = self._lap_score = self._sections = self._lap_sections = 0  # both count the unsealed one
+        self.score = self._lap_score = self._sections = self._lap_sections = 0  # unsealed section included
         self._bests: dict[tuple[str, str], int] | None = None
-        self.new_bests: list[Best] = []  # for whoever stores them to take away
+        self.new_bests: list[Best] = []  # the daemon takes these away and stores them
         self._results: dict[bool, Results] = {}
 
     def compete_with(self, bests: Iterable[Best] | None) -> None:
-        """With None, or without this call, the run counts toward no personal best."""
+        """Sets the personal bests to beat. With None, or without this call, the run sets no personal best."""
         self._bests = None if bests is None else {(each.origin, each.station): each.score for each in bests}
         self._results.clear()
 
@@ -70,7 +70,7 @@ class Scorecard:
         self._add_points((after.score or 0) - (before.score or 0))
 
     def arrive(self, arrival: Arrival, ends_lap: bool) -> None:
-        """A pass only adds to the mark for time, unless the line ends there."""
+        """Closes and scores the section. A pass only adds a time mark, unless the lap ends there."""
         if arrival.late_s is not None:
             self._time_marks.append(_time_mark(arrival.late_s))
         if arrival.outcome == "passed" and not ends_lap:
@@ -116,7 +116,7 @@ class Scorecard:
             self.new_bests.append(Best(origin, station, score))
 
     def results(self, of_lap: bool = False) -> Results:
-        """Of the whole run, or of the lap that has the latest stop."""
+        """The results of the whole run or, with `of_lap`, of the lap that holds the latest stop."""
         if of_lap not in self._results:
             count = self._lap_sections if of_lap else self._sections
             sections = tuple(self._closed)[-count:]

@@ -23,7 +23,7 @@ class Signalling:
 
         posts = sorted((each.km * 1000, each.red) for each in route.signals)
         ahead = route.train_ahead
-        # From a later station, the train ahead has the same lead.
+        # When the run starts at a later station, the train ahead is moved on to keep the same lead.
         skipped_m = start_m - route.stations[0].km * 1000 if route.stations else 0
         self.signals = Signals(
             posts, ahead.km * 1000 + skipped_m if ahead else inf, ahead.kmh if ahead else 0, route.lap_m
@@ -31,6 +31,6 @@ class Signalling:
         self.signals.update(start_m, 0)
 
     def limit_kmh(self, position_m: float) -> float:
-        """The lowest of track, ATC and ATS, for the train where it is."""
+        """The lowest of the track, ATC and ATS limits at the train's present position."""
         fixed, signalled = self.limits.at(position_m), self.signals.limit_kmh
         return fixed if fixed < signalled else signalled

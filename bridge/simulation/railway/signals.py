@@ -8,22 +8,22 @@ from bridge.simulation.physics.track import Posts
 from bridge.simulation.railway.limits import Restriction
 from bridge.units import KMH_PER_MS
 
-# Backward from a red. Further back, signals are clear.
+# The speeds that a red signal and the three before it show. Signals further back are clear.
 ASPECTS_KMH = (0.0, 25.0, 45.0, 70.0)
 LAST_BLOCK_M = 1000
 
 
 class Signals:
-    """After `update`: the `limit_kmh` in force, and the `restrictions` that signals ahead show."""
+    """The line's signals. `update` refreshes `limit_kmh`, in force now, and the `restrictions` ahead."""
 
     def __init__(
         self, posts: Sequence[tuple[float, bool]], ahead_m: float, ahead_kmh: float, lap_m: float = 0
     ) -> None:
-        """`posts` are in order, each with whether it is red for good. `ahead_m` is `inf` with no train."""
+        """`posts` holds (position, always red) in order. `ahead_m` is the train ahead's tail, or `inf`."""
         self._posts = Posts([position for position, _ in posts], lap_m)
         self._fixed_reds = Posts([position for position, red in posts if red], lap_m)
         self._ahead_m, self._ahead_ms = ahead_m, ahead_kmh / KMH_PER_MS
-        self._next: int | None = None  # signals go by their numbers among the posts
+        self._next: int | None = None  # a signal is identified by its index in `_posts`
         self._occupied: int | None = None
         self.block_m = (inf, inf)
         self._ahead_moves_on_m = inf
@@ -54,7 +54,7 @@ class Signals:
                 self._occupied, self._ahead_moves_on_m = beyond - 1, end_m
 
     def update(self, position_m: float, elapsed_s: float) -> bool:
-        """True if the train has just passed a red."""
+        """Moves both trains on, and refreshes the aspects. Returns True if ours has just passed a red."""
         self._elapsed_s = elapsed_s
         tail_ahead_m = self._ahead_m + self._ahead_ms * elapsed_s
         if self.block_m[0] <= position_m < self.block_m[1] and tail_ahead_m <= self._ahead_moves_on_m:
@@ -82,13 +82,13 @@ class Signals:
 
     @property
     def next_stays_red(self) -> bool:
-        """It is red for good, or it protects a train that is standing."""
+        """Whether the next signal will never clear: it is always red, or protects a standing train."""
         red_m = self.block_m[1]
         is_fixed = self._fixed_reds.position_m(self._fixed_reds.next_after(self.block_m[0])) == red_m
         return self.next_is_red and (is_fixed or not self._ahead_ms)
 
     def ahead(self) -> Iterator[Restriction]:
-        """Every signal ahead with its aspect, nearest first. On a loop they never end."""
+        """Yields every signal ahead with its aspect, nearest first, and without end on a loop."""
         number = self._next or 0
         while (post_m := self._posts.position_m(number)) < inf:
             yield Restriction(post_m, self._aspect_kmh(number))

@@ -11,7 +11,7 @@ from bridge.simulation.railway.look_ahead import LookAhead
 from bridge.simulation.railway.signalling import Signalling
 from bridge.units import KMH_PER_MS
 
-# Advice keeps some of the brake in hand. Enforcement uses all of it.
+# The advised speed keeps some brake in reserve. A train that obeys the look-ahead uses all of it.
 ADVISED_BRAKE_SHARE = 0.85
 STAND_OFF_M = 0.05
 
@@ -40,7 +40,7 @@ class Supervision:
         self._tripped &= self._model.speed_kmh != 0
 
     def update(self, elapsed_s: float, reverser: int) -> bool:
-        """True if the train has just passed a red."""
+        """Refreshes the limits and condition flags. Returns True if the train has just passed a red."""
         model, signalling = self._model, self._signalling
         position_m, speed_kmh = model.position_m, abs(model.speed_kmh)
         passed_red = signalling.signals.update(position_m, elapsed_s)

@@ -16,12 +16,12 @@ from bridge.simulation.railway.route import Route
 USUAL_START_S = 10 * 3600.0
 GETTING_UNDER_WAY_S = 60
 EASY_PACE_MS = 14
-# A loop's timetable gives no stop at the station where it begins and ends.
+# A loop's timetable gives no dwell time at the station where it begins and ends, so this is used.
 LOOP_JOIN_DWELL_S = 30.0
 
 
 def find_station(route: Route, name: str | int) -> int:
-    """By its name, or by its index, which tells two of one name apart."""
+    """A station's index, from its name or its index. Only an index can tell apart two of the same name."""
     if isinstance(name, int):
         if name and not 0 < name < len(route.stations):
             raise UserError(f"{route.name} has no station number {name + 1}. Choose another.")
@@ -39,12 +39,12 @@ def _later(time_s: float | None, by_s: float | None) -> float | None:
 
 
 def _times(calls: Iterable[Call]) -> Iterator[tuple[float, float]]:
-    """Every time that these calls give, in order, each after its position."""
+    """Yields (position, time) for every arrival and departure time in these calls, in order."""
     return ((call.position_m, s) for call in calls for s in (call.arrive_s, call.depart_s) if s is not None)
 
 
 def _start_clock_s(origin: Call, calls: Iterable[Call]) -> float:
-    """Without a departure time, well before the next time that there is."""
+    """When the run begins: at the origin's departure time, or else well before the first time given."""
     if origin.depart_s is not None:
         return origin.depart_s
     if not (first_time := next(_times(chain([origin], calls)), None)):
@@ -54,7 +54,7 @@ def _start_clock_s(origin: Call, calls: Iterable[Call]) -> float:
 
 
 def _lap_s(calls: list[Call], lap_m: float) -> float | None:
-    """Any part of the lap that has no times is allowed the pace of the rest, and time to get under way."""
+    """How long a lap takes. Untimed ends are allowed the pace of the rest, plus time to get under way."""
     times = list(_times(calls))
     if not times or times[0][0] == times[-1][0]:
         return None
@@ -67,7 +67,7 @@ def _lap_s(calls: list[Call], lap_m: float) -> float | None:
 
 
 class Timetable:
-    """Calls count from 0, which is the first after the origin. Stations count from the route's first."""
+    """The calls of a run. Call 0 is the first after the origin; station 0 is the route's first station."""
 
     def __init__(self, route: Route, first_station: str | int | None = None) -> None:
         self._lap_m = route.lap_m if route.stations else 0
@@ -94,11 +94,11 @@ class Timetable:
         self.start_clock_s = _start_clock_s(self.origin, self.lap())
 
     def lap(self) -> Iterator[Call]:
-        """To the end of the line, or once round a loop."""
+        """The calls to the end of the line, or once round a loop."""
         return islice(self.calls_from(0), self.calls_in_lap)
 
     def calls_from(self, index: int) -> Iterator[Call]:
-        """On a loop they never end."""
+        """Yields the calls from `index` onward, without end on a loop."""
         listed, first = self._listed, self.first_station + index
         if not self._lap_m:
             yield from (listed[each] for each in range(first + 1, len(listed)))
@@ -110,7 +110,7 @@ class Timetable:
             yield Call(call.name, call.position_m + lap * self._lap_m, call.stops, *times_s)
 
     def stop_from(self, index: int) -> int | None:
-        """The first call from this one onward at which the train stops."""
+        """The index of the first call, from `index` onward, at which the train stops."""
         station = self.first_station + index + 1
         if self._lap_m:
             station = (station - 1) % self.possible_starts + 1
@@ -121,7 +121,7 @@ class Timetable:
         return None
 
     def station_of(self, index: int) -> int:
-        """Of a call, or with -1 of the origin."""
+        """The station number of a call. Index -1 gives the origin's."""
         return (self.first_station + index + 1) % len(self._boxes_m)
 
     def station_name(self, station: int) -> str:

@@ -9,7 +9,7 @@ from bridge.views.sheets import menu_hint, sheet
 
 
 def cut_power(frame: CabFrame) -> int | None:
-    """Where a power handle stands, on the train's scale, while the train is getting less than that."""
+    """The highest power handle's notch on the train's scale, if the train is getting less. Else None."""
     if frame.game and not frame.lamps & Lamp.INTERLOCK:
         return None  # a game's notch lags behind the handle, or is not ours to set
     handles = (

@@ -49,7 +49,7 @@ def _application(stream: Stream, our_names: Collection[str]) -> web.Application:
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """A garbled request, such as https:// in the address bar, earns no traceback on the cab's terminal."""
+    """False for a garbled request, such as https:// in the address bar, so that it logs no traceback."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
 
 

@@ -24,12 +24,12 @@ class Stream:
         self._published.clear()
 
     async def _next_frame(self) -> str:
-        """Never one from before the call, so that a stalled daemon does not look alive."""
+        """Waits for a new frame. An old one is never reused, so a stalled daemon does not look alive."""
         await self._published.wait()
         return self._frame
 
     async def answer(self, request: web.Request) -> web.StreamResponse:
-        """Every frame to a WebSocket, or one to a plain request."""
+        """Streams frames to a WebSocket, or answers a plain request with one frame."""
         if self._viewers >= MAX_VIEWERS:
             raise web.HTTPServiceUnavailable(text=f"The limit is {MAX_VIEWERS} viewers. Close another one.")
         socket = web.WebSocketResponse(
@@ -67,7 +67,7 @@ class Stream:
             sending.cancel()
 
     async def _send(self, socket: web.WebSocketResponse, caught_up: asyncio.Event) -> None:
-        """The network's buffers would hold many seconds of old frames for a slow viewer.
+        """Sends frames no faster than the viewer reads them, or network buffers would fill with old ones.
 
         Every WebSocket client answers a ping when it has read that far, so pings tell us when to hold back.
         """

@@ -23,8 +23,9 @@ Positions positions;
 uint32_t sampledUs, reportedUs;
 bool introductionDue, reportDue;
 
-// Serial.write() would wait for room, so a line that does not fit is tried again later. It goes anyway when
-// the port has as much room as it ever has: some, such as an Uno R4 WiFi's, always say that they have none.
+// Sends a line if it fits the transmit buffer, since Serial.write() would otherwise wait. It also sends when
+// the port reports the most room that it ever has, because some, such as an Uno R4 WiFi's, always report
+// none.
 bool trySend(LineWriter &line) {
   static int mostRoom = 0;
   const uint8_t length = line.seal();
@@ -35,7 +36,7 @@ bool trySend(LineWriter &line) {
   return true;
 }
 
-// The functions that build a line are never inlined, so that its 80 bytes are on the stack only meanwhile.
+// Functions that build a line are never inlined, so that its 80 bytes are on the stack only while they run.
 __attribute__((noinline)) bool tryIntroduce() {
   LineWriter line('I');
   line.addNumber(PROTOCOL_VERSION);
@@ -104,7 +105,7 @@ void obey(Fields fields) {
   }
 }
 
-// One line at most, so that a flood cannot starve the needles and levers.
+// Handles at most one line a call, so that a flood cannot starve the needles and levers.
 void receive() {
   for (int received; (received = Serial.read()) >= 0;) {
     if (reader.feed(received)) return obey(Fields(reader.body()));

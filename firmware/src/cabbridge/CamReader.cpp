@@ -52,14 +52,15 @@ void CamReader::follow() {
   }
 }
 
-// A notch that is out of reach may still be true, since a dirty contact can hide the notches on the way. But
-// the train is not sped up on a code that a gap, or a wire that has just broken, would give as well.
+// Whether to distrust a code that matches a notch out of the handle's reach. Such a match may be true, since
+// a dirty contact can hide the notches on the way. But it is refused if it would speed the train up, and a
+// gap or a newly broken wire would give the same code.
 bool CamReader::isFalseMatch() const {
   if (!believed_ || (notches_[match_].position - believed_->position) * fasterWay_ <= 0) return false;
   return matchingGaps_ != 0 || (code_ & ~believed_->code) == 0;
 }
 
-// Before the first notch, any gap will do.
+// Whether the code fits a gap next to the believed notch. Until a notch is believed, any gap will do.
 bool CamReader::isHeldBesideNotch() const {
   if (!believed_) return matchingGaps_ != 0;
   const uint32_t notch = only(believed_ - notches_);

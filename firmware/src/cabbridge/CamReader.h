@@ -1,4 +1,4 @@
-// Tells a cam switch's notch from its contacts. Plain C++.
+// Works out a cam switch's notch from its contacts. Plain C++.
 #pragma once
 
 #include <stdint.h>
@@ -50,7 +50,7 @@ class CamReader {
   uint16_t waitMs_ = 0;  // 0 once the code has been dealt with
   int8_t match_ = -1;    // the notch that has this code
   bool matchIsInReach_ = false;
-  uint32_t matchingGaps_ = 0;  // those in reach that can give this code
+  uint32_t matchingGaps_ = 0;  // the gaps in reach that can give this code
 };
 
 }  // namespace cab

@@ -29,7 +29,7 @@ class CamSwitch : public Control {
         reader_(notches, NOTCHES, handle == CamHandle::Reverser ? 0 : handle == CamHandle::Brake ? -1 : 1) {
     static_assert(PINS <= 31 && NOTCHES <= CamReader::MAX_NOTCHES, "At most 31 wires and 32 notches");
   }
-  // One whose codes have yet to be learned. It never reports a notch.
+  // A cam switch whose codes have yet to be learned. It never reports a notch.
   template <size_t PINS>
   CamSwitch(CamHandle handle, const uint8_t (&pins)[PINS])
       : handle_(handle), pins_(pins), pinCount_(PINS), counts_{0, 0, 0}, reader_(nullptr, 0, 0) {}

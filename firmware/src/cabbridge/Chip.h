@@ -17,7 +17,7 @@ const uint8_t ADC_BITS = 12, PWM_BITS = 8;
 inline void setUpAdc() { analogReadResolution(ADC_BITS); }
 inline void setUpPwm() {}
 #else
-// The widths that Arduino's reference gives as every board's default, and all that an AVR has.
+// The ADC and PWM widths that Arduino's reference gives as every board's default. An AVR has no more.
 const uint8_t ADC_BITS = 10, PWM_BITS = 8;
 inline void setUpAdc() {}
 inline void setUpPwm() {}

@@ -6,7 +6,8 @@ namespace cab {
 namespace {
 
 const int16_t FULL_SCALE = 1023;
-// With the 4 ms between samples and the 3 ms of a report, a move reaches the host within 10 ms.
+// A lever's readings are averaged over this long before each sample. With the 4 ms between samples and the 3
+// ms of a report, a move reaches the host within 10 ms.
 const int32_t AVERAGE_OVER_US = 1500;
 const int16_t FLICKER_COUNTS = 1;
 const uint8_t LAST_FOUR_SAMPLES = 0b1111;
@@ -15,7 +16,8 @@ const uint8_t LAST_FOUR_SAMPLES = 0b1111;
 
 void Lever::begin() { chip::setUpAdc(); }
 
-// One reading a pass: an AVR takes 0.1 ms over each, and a burst of them would hold up the steppers.
+// Takes one reading per pass of the loop: an AVR needs 0.1 ms for each, and a burst would hold up the
+// steppers.
 void Lever::watch(int32_t usToSample) {
   if (usToSample > 0 && usToSample <= AVERAGE_OVER_US) addReading();
 }

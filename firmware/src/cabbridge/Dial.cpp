@@ -3,7 +3,7 @@
 namespace cab {
 namespace {
 
-// How far off the scale a needle stands, as a share of the scale's length.
+// How far off the scale a needle stands when it has no reading, as a share of the scale's length.
 const float LEAST_SHARE = 0.01f, WANTED_SHARE = 0.04f;
 
 float usedShare(float roomShare) { return roomShare < WANTED_SHARE ? roomShare : WANTED_SHARE; }

@@ -26,7 +26,7 @@ class Dial {
   // The same dial, for a needle that nothing stops from going a little beyond the last mark.
   Dial withRoomPastTop() const;
 
-  // Straight between two marks, and held at the first and the last.
+  // The needle's position for a reading: linear between two marks, and clamped at the first and the last.
   float position(float reading) const;
   // Where the needle shows that it has no reading: a little before the first mark, or else, if that is
   // allowed, past the last. If its travel, from 0 to `topPosition`, has room for neither, it stands at zero.

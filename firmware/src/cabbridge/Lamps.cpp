@@ -54,7 +54,7 @@ void LimitRing::show(const State &state) {
   sendDue_ = true;  // even with no change, so that noise cannot leave the wrong lamp lit
 }
 
-// One chip a pass, the farthest first.
+// Shifts out one chip's lamps per pass of the loop, the farthest chip first.
 void LimitRing::poll(uint32_t) {
   if (chipsLeft_ == 0) {
     if (!sendDue_) return;

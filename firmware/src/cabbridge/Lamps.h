@@ -20,7 +20,7 @@ class Lamp : public Indicator {
   const uint8_t onLevel_;
 };
 
-// Steady while there is no word from the host. Flashes the code of a fault that the host reports.
+// A lamp that is steadily lit while the host is silent, and flashes the code of any fault that it reports.
 class FaultLamp : public Indicator {
  public:
   explicit FaultLamp(uint8_t pin) : pin_(pin) {}

@@ -8,7 +8,7 @@ namespace cab {
 const uint8_t MAX_BODY_BYTES = 73;
 const uint8_t ENVELOPE_BYTES = 7;  // $, *, four hex digits and a newline
 
-// An empty field, or one that is not an integer.
+// The value of an empty field, or of one that is not an integer.
 const int32_t NONE = -2147483647L - 1;
 
 // Finds the valid lines in a stream that arrives a byte at a time.
@@ -35,9 +35,9 @@ class LineReader {
 class Fields {
  public:
   explicit Fields(const char *body);
-  // 0 unless the kind is one character, as all known kinds are.
+  // The line's kind, such as 'S'. 0 unless the kind is one character, as all known kinds are.
   char kind() const { return kind_; }
-  // NONE once the fields have run out.
+  // The next field's integer, or NONE if it has none or the fields have run out.
   int32_t next();
 
  private:
@@ -50,9 +50,9 @@ class LineWriter {
  public:
   explicit LineWriter(char kind);
   void addNumber(uint32_t number, uint8_t base = 10);
-  // Continues the last field.
+  // Appends digits to the last field, with no comma.
   void addDigits(uint32_t number, uint8_t base = 10);
-  // A character that a field cannot hold becomes an underscore.
+  // Adds a text field. A character that a field cannot hold becomes an underscore.
   void addText(const char *text, uint8_t maxLength = MAX_BODY_BYTES);
   // Ends the line, and returns its length.
   uint8_t seal();

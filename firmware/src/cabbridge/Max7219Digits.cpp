@@ -11,7 +11,7 @@ const uint8_t AWAKE = 12;
 const uint8_t DISPLAY_TEST = 15;
 const uint16_t WRITE_EVERY_US = 2000;
 
-// The chip has the point in bit 7 too, but segments A to G in bits 6 to 0.
+// Reorders a digit's segments for the chip, which also has the point in bit 7, but A to G in bits 6 to 0.
 uint8_t inChipOrder(uint8_t segments) {
   uint8_t reordered = segments >> 7;
   for (uint8_t segment = 0; segment < 7; segment++) reordered = reordered << 1 | bitRead(segments, segment);
@@ -27,7 +27,8 @@ void Max7219Digits::begin() {
   pinMode(clock_, OUTPUT);
 }
 
-// One register at a time, round and round. Waking comes last, so the digits' power-up noise is never lit.
+// Writes one register at a time, in an endless cycle. The wake-up register comes last, so that the digits'
+// random power-up contents are never lit.
 void Max7219Digits::poll(uint32_t nowUs) {
   if (nowUs - wroteUs_ < WRITE_EVERY_US) return;
   wroteUs_ = nowUs;

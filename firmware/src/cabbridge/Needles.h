@@ -13,7 +13,7 @@ class Needle : public Indicator {
  protected:
   Needle(ValueInUnit value, Dial dial) : value_(value), dial_(dial), number_(++declared_) {}
   virtual void moveTo(float position) = 0;
-  // The highest position that it can reach, if that is known.
+  // The highest position that the needle can reach, or 0 if that is unknown.
   virtual float topPosition() const { return 0; }
 
  private:
@@ -21,7 +21,7 @@ class Needle : public Indicator {
 
   const ValueInUnit value_;
   const Dial dial_;
-  const uint8_t number_;  // by which $N names it: 1 for the first in the sketch
+  const uint8_t number_;  // the needle's number in $N: 1 for the first in the sketch
 };
 
 #ifdef ARDUINO_ARCH_AVR

@@ -57,13 +57,13 @@ struct Positions {
 class Control : public Enlisted<Control> {
  public:
   virtual void begin() = 0;
-  // Called every 4 ms, to bring its own share of the positions up to date.
+  // Called every 4 ms, for the part to update its own fields of `positions`.
   virtual void sample(Positions &positions) = 0;
   // Called on every pass of the loop, for a part that must look at its pins more often than that.
   virtual void watch(int32_t /* usToSample */) {}
-  // The host's name for a function that this part is calling for.
+  // The host's name for the function that this part is holding down, such as "emergency", or nullptr.
   virtual const char *heldFunction() const { return nullptr; }
-  // The contacts that are closed now, if this is that handle's cam switch.
+  // A bit for each closed contact if this part is the cam switch of `handle`, and otherwise NONE.
   virtual int32_t camCode(int32_t /* handle */) const { return NONE; }
 };
 

@@ -32,7 +32,8 @@ void addHandle(LineWriter &line, int16_t reading, int8_t notch) {
   }
 }
 
-// So that many switches with one function cannot crowd another function off the line.
+// Whether no earlier part holds this function. Each function is sent once, so that many switches with one
+// function cannot crowd another off the line.
 bool isFirstToHold(const Control *holder, const char *function) {
   for (const Control *part = Control::first; part != holder; part = part->next) {
     if (part->heldFunction() && strcmp(part->heldFunction(), function) == 0) return false;

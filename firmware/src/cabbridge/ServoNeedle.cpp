@@ -79,7 +79,8 @@ void ServoNeedle::moveTo(float angle) {
   if (!pulseByTimer(pin_, pulseUs)) polledPulseUs_ = lround(pulseUs);
 }
 
-// A pulse holds the loop for up to 2.4 ms. One servo has a turn in a pass, or serial input would be lost.
+// A pulse blocks the loop for up to 2.4 ms, so only one servo is pulsed per pass, or serial input would be
+// lost.
 void ServoNeedle::poll(uint32_t nowUs) {
   if (polledPulseUs_ == 0 || nowUs - pulsedUs_ < FRAME_US || nowUs == lastPulsedPassUs) return;
   pulsedUs_ = lastPulsedPassUs = nowUs;

@@ -57,7 +57,7 @@ constexpr Signal operator|(Signal left, Signal right) {
   return static_cast<Signal>(static_cast<uint16_t>(left) | static_cast<uint16_t>(right));
 }
 
-// The protocol allows 500 ms. The rest is the time that slow digits need to show their dashes.
+// The protocol allows 500 ms to show a stale state. The other 60 ms let slow digits draw their dashes.
 const uint16_t STALE_AFTER_MS = 440;
 
 class State {
@@ -66,7 +66,8 @@ class State {
   void takeTrain(Fields fields, uint32_t nowMs);
   void takeHandles(Fields fields);
   void takeSlowReadings(Fields fields);
-  // $N takes the place of the train's state, and goes stale as that does.
+  // Takes $N, which holds one needle at a position. It replaces the train's state, and goes stale as that
+  // does.
   void takeNudge(Fields fields, uint32_t nowMs);
   // True at the moment when the state goes stale.
   bool expire(uint32_t nowMs);
@@ -74,16 +75,16 @@ class State {
   // While stale, as at boot, there are no values, no signals and no fault code.
   bool stale() const { return stale_; }
   bool has(Value value) const { return raw(value) != NONE; }
-  // The host is describing the train, and has left this value out.
+  // True if the state is fresh, but the host has left this value out.
   bool isUnknown(Value value) const;
-  // In the units noted beside Value; 0 where there is none.
+  // A value in the units noted in the Value enum, or 0 if there is none.
   float reading(Value value) const;
   bool isOn(Signal signal) const;
-  // The host's code, from 1 to 9, or 0 when all is well.
+  // The host's fault code, from 1 to 9, or 0 when all is well.
   uint8_t fault() const;
   // The integer as it was on the wire, or NONE.
   int32_t raw(Value value) const;
-  // Some part has looked for a field of $T, which the host sends only when asked.
+  // True once any part has looked for a field of $T, which the host sends only when asked.
   bool wantsSlowReadings() const { return wantsSlowReadings_; }
   // The number of the needle that is being calibrated, or 0; and where it is to stand.
   uint8_t nudgedNeedle() const { return nudgedNeedle_; }

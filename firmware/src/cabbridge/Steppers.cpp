@@ -6,9 +6,10 @@ namespace cab {
 namespace {
 
 const uint8_t PHASE_COUNT = 6;
-// Contact 1 is the highest bit.
+// The levels of the motor's four contacts at each phase. Contact 1 is the highest bit.
 const uint8_t PHASES[PHASE_COUNT] = {0b1001, 0b1000, 0b1110, 0b0110, 0b0111, 0b0001};
-// The coils repeat after this many steps on a driver, and so also on four pins.
+// The coils' pattern repeats after this many steps on a driver. It is a multiple of PHASE_COUNT, so it also
+// suits a motor on four pins.
 const uint8_t CYCLE_STEPS = 24;
 const uint8_t MICROS_RESOLUTION_US = 8;
 

@@ -9,7 +9,7 @@ const uint8_t WRITE_IN_SEQUENCE = 0x40;
 const uint8_t FROM_FIRST_DIGIT = 0xC0;
 const uint8_t DISPLAY_ON = 0x88;
 const uint8_t ACKNOWLEDGE_BIT = 8;
-// Many modules have large capacitors on both wires, which then rise slowly.
+// The time between signal edges. Many modules have large capacitors on both wires, which then rise slowly.
 const uint8_t EDGE_EVERY_US = 100;
 const uint32_t REWRITE_EVERY_US = 250000;
 
@@ -32,7 +32,8 @@ void Tm1637Digits::poll(uint32_t nowUs) {
   edgeUs_ = micros();
 }
 
-// Three commands in a row: the first byte, the address with the digits, and the last byte.
+// Builds the next message, or returns false if none is due. A message is three commands in a row: the write
+// mode, the address with the digits, and display on with the brightness.
 bool Tm1637Digits::composeMessage(uint32_t nowUs) {
   const uint8_t message[MESSAGE_BYTES] = {
       WRITE_IN_SEQUENCE, FROM_FIRST_DIGIT, digits_[3], digits_[2], digits_[1], digits_[0],

@@ -26,7 +26,7 @@ from bridge.units import GRAVITY_MS2, KMH_PER_MS, TICKS_PER_S
 
 Kmhs = Annotated[float, Meta(ge=0.3, le=12)]
 
-# The scale of the first table. With the heaviest load it stays inside both shaping tables.
+# The starting value in an empty train's `force` table. Even fully loaded it is within both shaping tables.
 _STARTING_FORCE = 280.0
 
 
@@ -40,9 +40,9 @@ class DataSheet(Table, frozen=True, kw_only=True):
     service_kmhs: Kmhs
     emergency_kmhs: Annotated[float, Meta(ge=0.3, le=20)] | None = None
     motors: Annotated[int, Meta(ge=1, le=400)] | None = None
-    motor_kw: Annotated[float, Meta(ge=1, le=20_000)] | None = None  # of each
-    motor_volts: Annotated[float, Meta(ge=12, le=25_000)] = 750  # only the ammeter depends on it
-    constant_force_to_kmh: Kmh | None = None  # in place of the motors
+    motor_kw: Annotated[float, Meta(ge=1, le=20_000)] | None = None  # per motor
+    motor_volts: Annotated[float, Meta(ge=12, le=25_000)] = 750  # affects only the ammeter
+    constant_force_to_kmh: Kmh | None = None  # an alternative to `motors` and `motor_kw`
     constant_power_to_kmh: Kmh | None = None
     brake_build_s: Annotated[float, Meta(ge=0.05, le=10)] = 1.2
     tunnel_coefficient: Coefficient = 1.0
@@ -60,7 +60,7 @@ class DataSheet(Table, frozen=True, kw_only=True):
 
     @property
     def amperes_per_force(self) -> float:
-        """An empty train starts at one motor's rated current. Without motors, force reads as amperes."""
+        """The ammeter's scale: an empty train starts at one motor's rated current. Without motors, 1."""
         return self.motor_kw * 1000 / self.motor_volts / _STARTING_FORCE if self.motor_kw else 1.0
 
     def _full_power_kmh(self, starting_kgf: float) -> float:
@@ -71,7 +71,7 @@ class DataSheet(Table, frozen=True, kw_only=True):
         return self.constant_force_to_kmh
 
     def _force(self, speed_kmh: float, load_class: int, full_power_kmh: float) -> float:
-        """Level, then falling as 1/v, then as 1/v². A loaded train starts harder but has no more power."""
+        """Force is constant, then falls as 1/v, then 1/v². A loaded train starts harder, on equal power."""
         level = load_factor(load_class) / load_factor(0)
         if speed_kmh == 0:
             return _STARTING_FORCE * level

@@ -39,13 +39,13 @@ class ElectricModel(PointMassModel):
         self._train, self._units, sheet = train, tables.units, train.data_sheet
         empty_t = sum(unit.mass_t for unit in tables.units)
         self.mass_t = empty_t + train.passengers * PASSENGER_T
-        # Each class brakes a fifth harder than an empty train, so take the one that matches the load.
+        # Each load class adds a fifth of an empty train's braking, so take the class that matches the load.
         self.load_class = min(round((self.mass_t / empty_t - 1) * 5), LOAD_CLASSES - 1)
         self._amperes_per_force, front = sheet.amperes_per_force if sheet else 1.0, tables.units[0]
         most_a = min(max(front.force[self.load_class]), front.max_force) * self._amperes_per_force
         self.info = TrainInfo(train.name, notches, train.top_speed_kmh, train.cars, length_m, most_a)
 
-        # Tables say for themselves where traction ends. For a data sheet, it fades out just past top speed.
+        # Explicit tables define where traction ends. With a data sheet, it fades out just past top speed.
         self._governed_kmh = train.top_speed_kmh if sheet else inf
         self._shaping_step = SHAPING[train.motor].step
         self._traction_per_kgf = TRACTION_FACTOR * (2 if train.boost else 1) / self.mass_t

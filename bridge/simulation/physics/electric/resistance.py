@@ -2,7 +2,8 @@
 
 from bridge.units import TICKS_PER_S
 
-# km/h gained in a tick for each kgf/t, and metres covered in a tick for each km/h. Both are as published.
+# km/h gained in a tick for each kgf/t, and metres covered in a tick for each km/h. Both are as given in the
+# published analysis of Densha de GO! Final.
 KMH_PER_TICK = 0.00054042
 METRES_PER_TICK = 0.004623
 KMHS_PER_KGF_T = KMH_PER_TICK * TICKS_PER_S
@@ -26,6 +27,6 @@ def curve(radius_m: float, cant_mm: float) -> float:
 
 
 def grade(permille: float, speed_kmh: float) -> float:
-    """A climb fades out toward rest, so that a hill start does not roll back. The speed is signed."""
+    """Grade resistance at a signed speed. A climb fades out near rest, so a hill start does not roll back."""
     climbing = permille > 0 if speed_kmh >= 0 else permille < 0
     return permille * 0.1 * abs(speed_kmh) if climbing and abs(speed_kmh) < HILL_START_KMH else permille

@@ -24,7 +24,7 @@ BRAKE_SHARES = (0.0, 0.1857, 0.3429, 0.5, 0.6429, 0.8286, 1.0, 1.1714, 1.3286, 1
 class ShapingGrid(NamedTuple):
     rows: int
     samples: int
-    step: float  # also the place of the first sample
+    step: float  # the force between samples, and that of the first sample
 
 
 SHAPING: dict[Motor, ShapingGrid] = {"dc": ShapingGrid(1, 15, 50), "ac": ShapingGrid(7, 16, 25)}
@@ -35,7 +35,7 @@ def load_factor(load_class: int) -> float:
 
 
 def sample(row: tuple[float, ...], index: float) -> float:
-    """Linear between samples, and level beyond the last."""
+    """Interpolates `row` at a fractional index. Beyond the end, gives the last value."""
     whole = int(index)
     if whole >= len(row) - 1:
         return row[-1]
@@ -48,7 +48,7 @@ class Unit(Table, frozen=True, kw_only=True):
     mass_t: Tonnes
     force: tuple[tuple[Force, ...], ...]  # by load class, then speed
     max_force: Force
-    shaping: tuple[tuple[Force, ...], ...]  # to kgf: one row for DC, seven for AC
+    shaping: tuple[tuple[Force, ...], ...]  # converts `force` to kgf: one row for DC, seven for AC
     shaping_kmh: tuple[Kmh, ...] = ()  # the speeds at which the next row takes over
     traction_weight: Coefficient = 1.0
     tunnel_coefficient: Coefficient = 1.0
@@ -65,7 +65,7 @@ class Unit(Table, frozen=True, kw_only=True):
             raise ValueError(f"tables.units: give shaping_kmh as {grid.rows - 1} rising speeds for {motor}.")
 
     def table_force(self, load_class: int, speed_kmh: float, notch_share: float) -> float:
-        """The first table's value, which the ammeter shows as amperes."""
+        """The value from the `force` table, before shaping. The ammeter shows it as amperes."""
         return min(sample(self.force[load_class], speed_kmh / SPEED_STEP_KMH) * notch_share, self.max_force)
 
     def shaped_kgf(self, force: float, speed_kmh: float, step: float) -> float:

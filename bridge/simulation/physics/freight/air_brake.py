@@ -1,4 +1,4 @@
-"""The automatic air brake: a ratchet of a handle, a slow pipe and a cylinder on every vehicle.
+"""The automatic air brake: a handle with no partial release, a slow pipe, and a cylinder on every vehicle.
 
 Cylinder pressure is a share of full service.
 """
@@ -40,19 +40,19 @@ def settled_cylinder(notch: float) -> float:
 
 
 def shoe_force(cylinders: OneOrEach) -> OneOrEach:
-    """As a share of the force in full service."""
+    """The brake force at a cylinder pressure, as a share of the force in full service."""
     beyond = cylinders - BITE
     return (beyond + abs(beyond)) / (2 * (1 - BITE))  # never negative
 
 
 class AirBrake:
     def __init__(self, behind_head_m: Floats, applied: bool) -> None:
-        self.notch = float(NOTCHES.brake if applied else 0)  # the deepest since the last release
+        self.notch = float(NOTCHES.brake if applied else 0)  # the deepest notch since the last release
         self.cylinders = np.full(len(behind_head_m), settled_cylinder(self.notch))
         self.targets = self.cylinders.copy()  # what the pipe asks of each cylinder now
         self.torn = False
         self._delays_ticks = np.rint(behind_head_m / PIPE_SPEED_MS / TICK_S).astype(np.intp)
-        # What the handle asked for on each tick that is still on its way down the pipe, as a ring.
+        # A ring buffer of the handle's recent demands, one per tick, that are still travelling down the pipe.
         self._in_pipe = np.full(self._delays_ticks[-1] + 1, settled_cylinder(self.notch))
         self._tick = 0
         self._vented_from_tick = np.full(len(behind_head_m), inf)
@@ -67,7 +67,7 @@ class AirBrake:
         if self.torn:
             self.targets[self._vented_from_tick <= self._tick] = EMERGENCY
         shortfall = self.targets - self.cylinders
-        # Building is the faster, so the larger of the two is the right one in either direction.
+        # Pressure builds faster than it releases, so the maximum picks the right rate in both directions.
         self.cylinders += np.maximum(shortfall * _BUILD_PER_TICK, shortfall * _RELEASE_PER_TICK)
 
     def tear(self, vehicle: int) -> None:
@@ -82,5 +82,5 @@ class AirBrake:
 
     @property
     def pipe_psi(self) -> float:
-        """At the head."""
+        """The brake pipe's pressure at the head of the train."""
         return 0.0 if self.torn else CHARGED_PSI - reduction_psi(self.notch)

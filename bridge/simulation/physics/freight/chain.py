@@ -19,7 +19,7 @@ GEAR_KN_M = 20_000.0
 STEEL_KN_M = 240_000.0
 DAMPING_RATIO = 0.26
 
-# How far the chain's fastest vibration, steel on steel, may turn in one sub-step. It is unstable from 2.
+# The most phase that the fastest vibration (steel on steel) may advance per sub-step. 2 is unstable.
 RADIANS_PER_SUBSTEP = 0.5
 
 
@@ -57,7 +57,7 @@ class Chain:
 
     @property
     def forces_kn(self) -> Floats:
-        """A view that is made on demand, since pickling would turn a stored one into a copy."""
+        """Each coupler's force. The view is made on demand, since pickling would turn it into a copy."""
         return self._forces_with_ends_kn[1:-1]
 
     def advance(self, push_ms2: Floats, friction_ms2: Floats) -> float:

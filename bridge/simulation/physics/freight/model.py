@@ -34,7 +34,7 @@ def resistance_ms2(speeds_ms: OneOrEach) -> OneOrEach:
 
 
 class FreightModel(TrainModel):
-    """Position and speed are the leading locomotive's. `pressure` is its cylinder's, 1 in full service."""
+    """A freight train. Position, speed and `pressure` (1 at full service) are the leading locomotive's."""
 
     settling_s = 5.0
 
@@ -73,7 +73,7 @@ class FreightModel(TrainModel):
 
         speed_ms = chain.speeds_ms.item(0)
         wanted = demand.power if demand.reverser else 0
-        if brake.in_emergency:  # it cuts traction, and leaves the dynamic brake
+        if brake.in_emergency:  # emergency cuts traction, but not the dynamic brake
             wanted = min(wanted, 0)
         self._notch = max(wanted, min(self._notch, 0) - NOTCHES.dynamic * TICK_S / DYNAMIC_BUILD_S)
         self._effort_kn = train.effort_kn(self._notch, speed_ms)
@@ -94,7 +94,7 @@ class FreightModel(TrainModel):
         self._resistance_ms2 = resistance_ms2(self.chain.speeds_ms)
 
     def _note_damage(self) -> None:
-        """Either failure tears the brake pipe. The first one names the fault."""
+        """Records peak forces. Parting or jackknifing tears the brake pipe; the first sets the fault."""
         chain = self.chain
         self.peak_draft_kn = max(self.peak_draft_kn, chain.peak_draft_kn)
         self.peak_buff_kn = max(self.peak_buff_kn, chain.peak_buff_kn)

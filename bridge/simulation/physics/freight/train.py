@@ -1,4 +1,4 @@
-"""A freight train's file. Every command loads this module, so it leaves numpy to the model."""
+"""A freight train's file. Every command loads this module, so it must not import numpy."""
 
 from typing import Annotated
 

@@ -4,7 +4,7 @@ const PIXELS = /^([-+]?\d*\.?\d+)\s*(px)?$/;
 const DIALS = ["speed", "pressure", "ammeter", "clock"];
 
 // Returns `gauge` (null for the whole panel), its `box` in pixels, and any `problem` with the address.
-// The box holds all that could be understood, so that the problem is seen through the cut-out.
+// The box uses every valid option even then, so that the problem shows through the gauge's cut-out.
 export function readAddress(search, gauges, windowWidth, windowHeight) {
   const options = new URLSearchParams(search.toLowerCase());
   const gauge = options.get("gauge")?.trim() || null;
@@ -25,7 +25,8 @@ export function readAddress(search, gauges, windowWidth, windowHeight) {
   const [left = 0, top = 0] = ["left", "top"].map((name) => pixels(name, -Infinity, 120));
   const [width, height] = ["width", "height"].map((name) => pixels(name, 1, 310));
 
-  // A side that is not given makes a square, which only a dial keeps beyond the window's edge.
+  // A missing width or height copies the other, to make a square. Except for a dial, it stops at the window's
+  // edge.
   const side = (other, room) => (other && DIALS.includes(gauge) ? other : Math.min(other ?? room, room));
   const box = {
     left,

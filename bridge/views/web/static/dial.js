@@ -89,7 +89,7 @@ export function turn(element, degrees) {
   element.style.transform = `rotate(${degrees.toFixed(2)}deg)`;
 }
 
-// A needle with no reading is not drawn: at rest it would say zero.
+// Points a needle. With no reading the needle is hidden, since at rest it would seem to say zero.
 export function point(needle, scale, reading) {
   needle.classList.toggle("off", reading === null);
   turn(needle, scale.angle(reading ?? 0));

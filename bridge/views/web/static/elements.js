@@ -15,7 +15,7 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const legend = (japanese, english) =>
   html("span", { class: "legend" }, html("span", { lang: "ja" }, japanese), html("small", {}, english));
 
-// These two leave alone what is already right, so that the browser need not draw it again.
+// These two skip the change if the value is already right, so that the browser need not redraw.
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

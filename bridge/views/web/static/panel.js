@@ -98,7 +98,7 @@ function fitWindow() {
   draw();
 }
 
-// Browsers grant these only on a tap, and some never do.
+// Browsers grant full screen, a wake lock and sound only on a tap, and some never do.
 addEventListener("click", () => {
   document.documentElement.requestFullscreen?.().catch(() => {});
   navigator.wakeLock?.request("screen").catch(() => {});

@@ -15,7 +15,8 @@ function table({ headings, rows, cursor }) {
 
 const paragraph = (name, text) => (text ? [html("p", { class: name }, text)] : []);
 
-// Returns the function that shows a frame. Alone in a cut-out, it tells how to open the menu while that is shut.
+// Returns the function that shows a frame. As a lone gauge, the sheet shows how to open the menu while it is
+// shut.
 export function sheet(root, isAlone) {
   const content = html("div", { class: "live" });
   const box = html("div");

@@ -6,7 +6,7 @@ const GIVE_UP_MS = 3000; // a link that Wi-Fi has dropped never closes by itself
 export const WAITING = "Waiting for cabbridge";
 const address = new URL("frames", location.href);
 
-// Why the stream cannot be opened, if it cannot. This asks by plain HTTP, because a WebSocket hides why it
+// Returns why the stream cannot be opened, or null. It asks by plain HTTP, because a WebSocket hides why it
 // was refused, and browsers delay one that keeps failing.
 async function obstacle() {
   const request = new AbortController();

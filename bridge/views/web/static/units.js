@@ -23,7 +23,7 @@ class Unit {
   }
 }
 
-// Instruments read this as they are built, so the panel must be built again after a change.
+// Instruments read `units` as they are built, so the panel must be rebuilt after it changes.
 export const units = { current: new Unit("A"), force: new Unit("kN") };
 
 // The daemon gives the driver's `speed`, `pressure`, `near` and `far` units: as in bridge/units.py.

@@ -39,7 +39,7 @@ export function line(root, train) {
     setText(nextLimit, ends ? "End" : units.speed.figure(frame.next_limit_kmh));
     setText(nextLimitAhead, changes ? inDistance(frame.next_limit_m) : "");
 
-    const positionM = frame.position_m ?? 0; // without one, a game counts from the train
+    const positionM = frame.position_m ?? 0; // a game with no position gives distances from the train
     const inSight = (things, widthOf) =>
       things
         .map((thing) => ({ ...thing, x: x(thing.position_m - positionM), width: widthOf(thing) }))

@@ -105,7 +105,7 @@ export class Lineside {
   station({ name, stops, x, width, left, row }) {
     const postColour = stops ? ORANGE : GREY;
     this.box(stops ? BLUE : DARK, x - 26, -4.5, 26, 3.5);
-    // Without a flag its post is a stub, which cannot be taken for that of a name above it.
+    // A station with no flag gets only a stub, so that it is not mistaken for the post of a flag above it.
     if (left === undefined) return this.box(postColour, x - 0.5, -7, 1, 7);
     const top = this.flagsTop + row * FLAG_PITCH;
     const bottom = top + FLAG_PITCH - 2;
@@ -120,7 +120,8 @@ export class Lineside {
     return Math.max(textWidth(units.speed.figure(kmh)) * BOARD_TEXT_SIZE + 4, 18);
   }
 
-  // Each stalk stands at its marker's true place, and leans over to a head that has had to move.
+  // Draws signals and limit boards. Each stalk starts at the true position, and leans if its head was moved
+  // aside.
   markers(markers) {
     this.pen.strokeStyle = GREY;
     for (const { x, left, width } of markers) {

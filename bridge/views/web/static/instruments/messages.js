@@ -1,4 +1,4 @@
-// A fault or notice, or else the pace cue; the judge's latest word; and how to open the menu.
+// The message screen: a fault, notice or pace cue; the judge's latest result; and how to open the menu.
 
 import { html, legend } from "../elements.js";
 import { fitInstrument, fittedText } from "../fitting.js";

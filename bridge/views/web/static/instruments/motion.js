@@ -7,6 +7,7 @@ const STANDING_KMH = 0.1;
 export const direction = (frame) =>
   Math.abs(frame.speed_kmh) > STANDING_KMH ? Math.sign(frame.speed_kmh) : 0;
 
-// Coasting forward in neutral is a way of driving. Rolling back in neutral is not.
+// Whether the train moves against the reverser. In neutral, coasting forward is normal, but rolling back
+// counts.
 export const opposesReverser = (frame) =>
   frame.reverser !== null && direction(frame) * (frame.reverser || 1) < 0;

@@ -1,12 +1,12 @@
-// Finds room for the names and boards on the line ahead. Each comes with its post's `x` and its own `width`,
-// nearest first, and the nearest has first choice.
+// Finds room for the station names and boards on the line ahead. Each item has its post's `x` and its own
+// `width`. Items come nearest first, and the nearest has first choice.
 
 import { range } from "../figures.js";
 
 const GAP = 2;
 
-// Moves each marker's head to the right until it is clear of the one before, and gives it that `left` edge.
-// One that would pass the right edge has none.
+// Gives each marker's head a `left` edge, moved right until it clears the one before. A marker that would
+// pass the right edge gets no `left`.
 export function spreadOut(markers, leftEdge, rightEdge) {
   let free = leftEdge;
   return markers.map((marker) => {
@@ -25,8 +25,8 @@ function clash(a, b) {
   return spans(lower, upper.x, upper.x);
 }
 
-// Hangs each station's name on its own post, as a flag with a `row` and a `left` edge. No flag touches another
-// flag or post. Where they cannot all have a place, the farther ones go without until they can.
+// Hangs each station's name on its post, as a flag with a `row` and a `left` edge. No flag touches another
+// flag or post. If they do not all fit, the farther stations get no flag.
 export function hangFlags(stations, rows, rightEdge) {
   const places = (station) =>
     [Math.min(station.x, rightEdge - station.width), station.x - station.width]

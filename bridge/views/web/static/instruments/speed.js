@@ -43,7 +43,7 @@ export function speed(root, train) {
   const digits = lettering.label("figure live digits", 0, 39, 24);
   const [atcFigure, atcReadout] = readout(lettering, "atc-figure", -19, "ATC");
   const [limitFigure, limitReadout] = readout(lettering, "limit-figure", 19, "LIMIT");
-  // The sign takes the captions' place above the hub, where the needle is not at a low speed.
+  // The direction sign replaces the captions above the hub, where the needle does not cover it at low speed.
   const signText = lettering.label("", 0, -22, 11);
   const sign = svg(
     "g",

@@ -52,7 +52,7 @@ export function timetable(root, train) {
   let shown = "";
   return (frame) => {
     setRoute(frame.route);
-    // A game's stations may count from the train, so their positions change in every frame.
+    // Compare without positions, which change in every frame if a game measures them from the train.
     const wanted = JSON.stringify(frame.timetable, Object.keys(WIDEST_CALL));
     if (wanted !== shown) rows.forEach((show, index) => show(frame.timetable[index]));
     shown = wanted;
