@@ -1,5 +1,6 @@
 """Handle positions, and how they carry over from one notch scale to another."""
 
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec import Struct
 FORWARD, NEUTRAL, REVERSE = 1, 0, -1
 REVERSER_NAMES = {FORWARD: "forward", NEUTRAL: "neutral", REVERSE: "reverse"}
 
-CabFunction = Literal["horn", "doors", "acknowledge", "pause", "resync"]
+CabFunction = Literal["horn", "doors", "acknowledge", "pause", "resync", "restart", "menu"]
 
 
 class Notches(Struct, frozen=True):
@@ -45,8 +46,16 @@ class Demand(NamedTuple):
     ats_emergency: bool = False
 
 
+class Presence(Enum):
+    """Where the driver is. Our own train and its clock run only while the driver is at the handles."""
+
+    AWAITED = auto()  # nobody has moved a handle in this run
+    AT_HANDLES = auto()
+    IN_MENU = auto()
+
+
 def _rescale(notch: int, have: int, want: int) -> int:
-    """More notches than wanted are clamped; fewer are spread, keeping the first and the last."""
+    """Converts a notch between scales: clamped to a shorter one, or spread over a longer one end to end."""
     if have >= want or notch == 0:
         return min(notch, want)
     if notch >= have:

@@ -12,6 +12,7 @@ from bridge.errors import blamed_on, quoted
 from bridge.files.reading import parse_toml
 from bridge.simulation.physics.loading import is_same_train
 from bridge.simulation.railway.route import load_route
+from bridge.units import parse_units
 
 
 def number(lowest: float, highest: float) -> Callable[[str], float]:
@@ -34,7 +35,7 @@ def _train_setting(text: str) -> tuple[str, Any]:
         raise ArgumentTypeError(f"{quoted(text)} will not do. Write KEY=VALUE, as in passengers=1500")
     try:
         return key.strip(), parse_toml(f"value = {value}")["value"]
-    except ValueError:  # text needs no quotes, and the train's own check refuses whatever else this is
+    except ValueError:  # take it as unquoted text; the train's own check refuses it if it is wrong
         return key.strip(), value
 
 
@@ -54,6 +55,19 @@ def add_controller_option(parser: ArgumentParser) -> None:
     parser.add_argument("--controller", action="append", metavar="MODEL[:PATH]", help=summary)
 
 
+def _units(text: str) -> str:
+    try:
+        parse_units(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
+    return text
+
+
+def add_units_option(parser: ArgumentParser) -> None:
+    summary = "kmh or mph, and kpa, bar or psi; wires, CSV and JSON stay metric"
+    parser.add_argument("--units", type=_units, metavar="SPEED,PRESSURE", help=summary)
+
+
 def add_railway_options(parser: ArgumentParser) -> None:
     parser.add_argument("--train", help="commuter, express, shinkansen, tram, advtrains, freight, or a file")
     parser.add_argument("--route", help="yamanote, hokuhoku, flat, climb, sag, yard, or a file")
@@ -64,6 +78,7 @@ def add_railway_options(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change a key of the train's file, as in data_sheet.mass_t=40",
     )
+    add_units_option(parser)
     add_config_option(parser)
 
 
@@ -86,13 +101,16 @@ def _keeps_train(config: Config, given: dict[str, Any]) -> bool:
 
 
 def settings(arguments: Namespace) -> Config:
-    """Also notes in `arguments.set_in` which settings came from the file, so that an error can name it."""
+    """The config file, overridden by the options.
+
+    Also notes in `arguments.set_in` which settings came from the file, so that an error can name the file.
+    """
     config, usual = load_config(arguments.config), Config()
     keys = Config.__struct_fields__
     given = {key: value for key in keys if (value := getattr(arguments, key, None)) is not None}
     from_file = [key for key in keys if key not in given and getattr(config, key) != getattr(usual, key)]
     arguments.set_in = dict.fromkeys(from_file, config_path(arguments.config))
-    # The file's station, and what it sets on its train, may mean nothing on another route or train.
+    # The config file's `station` and `set` may mean nothing on another route or train, so are then dropped.
     if given.get("route", config.route) != config.route:
         config = replace(config, station=None)
     changes = dict(config.set) if config.set and _keeps_train(config, given) else {}

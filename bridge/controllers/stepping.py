@@ -1,5 +1,6 @@
-"""Type 0: handles that buttons move a step at a time (the original's `__setpadcontrol`)."""
+"""Handles that buttons move a step at a time: type 0, as in Densha de GO! Final's `__setpadcontrol`."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import get_args
 
@@ -13,7 +14,7 @@ _STEPS = get_args(Step)
 
 @lru_cache(maxsize=1024)
 def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handles:
-    """`fresh` is false for the repeats of a held button, which never reach emergency or cross off."""
+    """The handles after a step. A held button's repeats (not `fresh`) never reach emergency or cross off."""
     power, brake = handles.power or 0, handles.brake or 0
     if step == "toward_power":
         step = "brake_down" if brake else "power_up" if power or fresh else ""
@@ -43,13 +44,17 @@ def stepped(handles: Handles, step: str, fresh: bool, notches: Notches) -> Handl
 
 
 class SteppingDecoder(Decoder):
-    """Its handles are unknown, and so count for nothing, until the first step. That begins at `origin`."""
+    """A decoder whose buttons step the handles.
+
+    The handles are unknown, and so count for nothing, until the first step, which starts from `origin`.
+    """
 
     def __init__(self, profile: Profile, train: Notches) -> None:
         super().__init__(profile, train)
         self._steps = {button: step for button, step in profile.functions.items() if step in _STEPS}
         self.origin = Handles(0, self.notches.brake)
         self.last_step = ""
+        self.is_taken: Callable[[str], bool] = lambda button: False  # by the menu, so that it steps nothing
 
     def put(self, power: int, brake: int | None) -> None:
         self.handles = self.handles._replace(power=power, brake=brake)
@@ -59,7 +64,7 @@ class SteppingDecoder(Decoder):
         self.handles = Handles(power, brake, reverser, buttons)
 
     def after(self, button: str, fresh: bool) -> Handles:
-        if button not in self._steps:
+        if button not in self._steps or self.is_taken(button):
             return self.handles
         self.last_step = self._steps[button]
         handles = self.origin if self.handles.brake is None else self.handles

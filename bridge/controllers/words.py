@@ -10,7 +10,7 @@ from bridge.controllers.stepping import SteppingDecoder
 from bridge.handles import Handles, Notches, combined
 from bridge.wire import LineSplitter
 
-# Spaces, and what a port picks up while a board starts.
+# Bytes to strip from around a word: spaces, and the noise that a port picks up while a board starts.
 _NO_PART_OF_A_WORD = bytes([*range(0x21), *range(0x7F, 0x100)])
 
 
@@ -36,14 +36,17 @@ class WordDecoder(Decoder):
         self._after = lru_cache(maxsize=1024)(self._work_out)
 
     def fit(self, train: Notches) -> None:
-        """Its words fix its scale."""
+        """Does nothing: the controller's words fix its notch counts, whatever the train."""
 
     def split(self, data: bytes) -> Iterable[bytes]:
         return self._lines.split(data)
 
     def read(self, report: bytes, now_s: float) -> bool:
         # Noise before a word must not cost the word: it is sent only once, and it may be the brake.
-        handles = self._after(self.handles, report[-self._longest :])
+        tail = report[-self._longest :]
+        handles = self._after(self.handles, tail) or self._after(
+            self.handles, tail.lstrip(_NO_PART_OF_A_WORD)
+        )
         self.handles = handles or self.handles
         return handles is not None
 

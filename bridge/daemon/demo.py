@@ -58,7 +58,7 @@ def _next_notch(notch: int, speed_kmh: float, stop_m: float | None, doors_closed
 
 
 class _Driver(Output):
-    """Knows only what a person would: it reads the dashboard's wire, and works the controller's."""
+    """The demo's driver. Like a person, it only reads the dashboard and works the controller, by wire."""
 
     def __init__(self, loop: Loop, on_screen: bool) -> None:
         self.mascon, self.board = _Cable(), _Cable()
@@ -115,5 +115,5 @@ def demonstrate() -> None:
         say("A simulated driver reads a dashboard's serial line, and works a Master Controller.")
         if not on_screen:
             say(f"{'word':7}{'handle':8}{'km/h':>5}  {'':18}frame")
-        run(config, loop, [driver])
+        run(config, loop, [driver], keeps_bests=False)
     say(f"The dashboard read {driver.frames} valid frames. Now drive it yourself: cabbridge run")

@@ -9,7 +9,8 @@ from bridge.displays.readings import READINGS
 from bridge.frame import CabFrame, Lamp
 from bridge.units import TICKS_PER_S
 
-# Digits that change faster cannot be read, and these devices share a slow bus with the handles.
+# The least time between two reports. Digits that change faster cannot be read, and these devices share a slow
+# bus with the handles.
 INTERVAL_S = 0.1
 
 _SIGNAL_LAMPS = {"none": 0, "ATS": 1, "45": 2, "15": 3}
@@ -25,12 +26,12 @@ def _flash(frame: CabFrame) -> bool:
 
 
 def _door_lamp(frame: CabFrame) -> bool:
-    """Every model that has only lamps has this one, so its flashing is the sign of a fault."""
+    """Whether the door lamp is lit. It flashes for a fault, as every model with only lamps has it."""
     return _flash(frame) if frame.fault else bool(frame.two_state_lamps & Lamp.DOORS_CLOSED)
 
 
-def _three_digits(kmh: float | None) -> int | None:
-    return None if kmh is None else min(round(abs(kmh)), 999)
+def _three_digits(kmh: float | None, frame: CabFrame) -> int | None:
+    return None if kmh is None else min(round(frame.units.speed.of(abs(kmh))), 999)
 
 
 def _bcd(number: int | None) -> bytes:
@@ -41,13 +42,13 @@ def _shinkansen(frame: CabFrame | None) -> bytes:
     speed = limit = None
     lamps = speed_bar = 0
     if frame:
-        speed = _three_digits(frame.speed_kmh)
+        speed = _three_digits(frame.speed_kmh, frame)
         speed_bar = min(ceil((speed or 0) / 15), 22)
         lamps = 0x80 * _door_lamp(frame)
         if frame.fault:
             limit = int(frame.fault) if _flash(frame) else None
-        elif (limit := _three_digits(frame.limit_kmh)) is not None and speed is not None:
-            lamps |= max(0, min(speed - limit + 10, 10))  # one for each of the last 10 km/h
+        elif (limit := _three_digits(frame.limit_kmh, frame)) is not None and speed is not None:
+            lamps |= max(0, min(speed - limit + 10, 10))  # one for each of the last 10 km/h or mph
     return _vendor_request(0x09, 0x0301, bytes([0, 0, lamps, speed_bar]) + _bcd(speed) + _bcd(limit))
 
 
@@ -66,12 +67,13 @@ def _multi_train(frame: CabFrame | None) -> bytes:
 
 
 def _raildriver(frame: CabFrame | None) -> bytes:
-    speed = _three_digits(frame.speed_kmh) if frame else None
+    speed = _three_digits(frame.speed_kmh, frame) if frame else None
     text = f"Er{frame.fault:d}" if frame and frame.fault else "" if speed is None else str(speed)
     return bytes([0, 0x86, *(_SEGMENTS[sign] for sign in reversed(text.rjust(3))), 0, 0, 0, 0])
 
 
-# Each makes a frame's report, or for no frame the one that blanks everything. HID's start with the report ID.
+# For each model, what makes its report from a frame, or from None the report that blanks everything. A HID
+# report starts with the report ID.
 _REPORTS: dict[str, Callable[[CabFrame | None], bytes]] = {
     "shinkansen": _shinkansen,
     "mascon-pro": _mascon_pro,

@@ -22,14 +22,14 @@ _DIGITS = {
 
 
 def big_number(number: str, unit: str, style: str) -> Text:
-    """The whole part three rows high, with the number in plain figures and its unit beside it."""
+    """Draws the number's whole part three rows high, with the full number and its unit beside it."""
     whole = number.partition(".")[0]
     rows = ["".join(_DIGITS[digit][row] for digit in whole) for row in range(3)]
     return Text.assemble(("\n".join(rows), f"bold {style}"), (f" {number.strip()}", style), (unit, "dim"))
 
 
 def bar(share: float, width: int, colour: str, marks: Mapping[float, str]) -> Text:
-    """`marks` gives the colour of a line at each of some other shares."""
+    """A bar filled to `share`. `marks` maps other shares to the colour of a line drawn at each."""
     whole, eighths = divmod(round(min(max(share, 0), 1) * width * 8), 8)
     cells = [
         (glyph, f"{colour} on grey15") for glyph in ("█" * whole + _EIGHTHS[eighths]).ljust(width)[:width]
@@ -53,7 +53,15 @@ def ladder(labels: list[str], current: int | None, colour: str, width: int) -> T
     )
 
 
-def distance_text(metres: float) -> str:
-    if abs(metres) < 10:
-        return f"{metres:.2f} m"
-    return f"{metres:.0f} m" if metres < 3000 else f"{metres / 1000:.1f} km"
+def close_up(place: float, width: int) -> Text:
+    """The train's head at a `place` from -1 to 1, beside the stop mark. The box is the middle half."""
+    middle = (width - 1) // 2
+    cells = [
+        ("━", "green") if abs(at - middle) <= middle / 2 else ("─", "grey50") for at in range(2 * middle + 1)
+    ]
+    cells[middle] = ("╋", "bold green")
+    cells[middle + round(place * middle)] = (
+        "▶",
+        "bold bright_green" if abs(place) <= 0.5 else "bold bright_yellow",
+    )
+    return Text.assemble(*cells)

@@ -12,7 +12,7 @@ import pytest
 
 from bridge.frame import Lamp
 from bridge.simulation.engine import Engine
-from tests.bench import Bench, engine
+from tests.bench import Bench, scenario
 from tests.cab.devices import APPLY, BRAKES, BROKEN, BUTTONS, LAP, LEVERED, PROFILES, RELEASE, STEPPED, TAPS
 
 DESKS = int(os.environ.get("CABBRIDGE_DESKS", 150))
@@ -20,7 +20,7 @@ ACTIONS_PER_DESK = 60
 SETTLING_TICKS = 8
 REDS = {"signals": [{"km": metres / 1000, "red": True} for metres in (0.3, 0.8, 2, 5)]}
 SCENARIOS = [
-    engine(train, route, speed_kmh=2, braked=False, autodrive=autodrive).scenario
+    scenario(train, route, speed_kmh=2, braked=False, autodrive=autodrive)
     for train in ("commuter", "freight")
     for route, autodrive in [(REDS, False)] * 4 + [(REDS, True), ("flat", True)]
 ]

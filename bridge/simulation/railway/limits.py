@@ -6,6 +6,7 @@ from math import inf
 from sys import float_info
 from typing import NamedTuple
 
+from bridge.simulation.physics.packed import floats
 from bridge.simulation.physics.track import Posts, Stretch
 
 
@@ -35,7 +36,7 @@ def _changes(stretches: Iterable[Stretch]) -> list[Restriction]:
 
 
 def _around(stretches: Iterable[Stretch], lap_m: float) -> Iterator[Stretch]:
-    """All that reach into the lap that begins at 0: its own, and those of the lap before."""
+    """The stretches as seen from a loop's first lap, including any that run over from the lap before."""
     for from_m, to_m, kmh in stretches:
         if to_m - from_m >= lap_m:
             yield Stretch(-inf, inf, kmh)
@@ -44,9 +45,9 @@ def _around(stretches: Iterable[Stretch], lap_m: float) -> Iterator[Stretch]:
 
 
 class Limits:
-    """The lowest of some limits under any part of a train, by the position of its head.
+    """The speed limit for a train, looked up by its head's position: the lowest under any part of it.
 
-    So a lower limit applies from the head, and a raised one once the tail has passed.
+    A lower limit therefore applies as soon as the head reaches it, and a higher one once the tail has passed.
     """
 
     def __init__(self, stretches: Iterable[Stretch], length_m: float, lap_m: float = 0) -> None:
@@ -54,13 +55,18 @@ class Limits:
         changes = _changes(_around(until_tail, lap_m) if lap_m else until_tail)
         begins_m, ends_m = (0, lap_m) if lap_m else (-float_info.max, inf)
         self.lap_m = lap_m
-        self.changes = [each for each in changes if begins_m <= each.position_m < ends_m]  # in one lap
+        in_one_lap = [each for each in changes if begins_m <= each.position_m < ends_m]
         self._first_kmh = [each.kmh for each in changes if each.position_m < begins_m][-1]
-        self._posts = Posts([each.position_m for each in self.changes], lap_m)
+        self._posts = Posts((each.position_m for each in in_one_lap), lap_m)
+        self._speeds_kmh = floats(each.kmh for each in in_one_lap)
         self._from_m = self._to_m = self._kmh = 0.0
 
+    def changes(self) -> Iterator[Restriction]:
+        """Every change of limit on the line, or in one lap of a loop."""
+        return map(Restriction, self._posts.positions_m, self._speeds_kmh, strict=True)
+
     def _kmh_from(self, number: int) -> float:
-        return self.changes[number % len(self.changes)].kmh
+        return self._speeds_kmh[number % len(self._speeds_kmh)]
 
     def at(self, position_m: float) -> float:
         if not self._from_m <= position_m < self._to_m:
@@ -70,7 +76,7 @@ class Limits:
         return self._kmh
 
     def changes_after(self, position_m: float) -> Iterator[Restriction]:
-        """On a loop they never end."""
+        """Yields the changes of limit ahead, without end on a loop."""
         number = self._posts.next_after(position_m)
         while (change_m := self._posts.position_m(number)) < inf:
             yield Restriction(change_m, self._kmh_from(number))

@@ -18,13 +18,12 @@ from bridge.simulation.physics.freight.grades import RoundedGrades
 from bridge.simulation.physics.freight.train import NOTCHES, FreightTrain
 from bridge.simulation.physics.model import Start, TrainModel
 from bridge.simulation.physics.track import Track
-from bridge.units import GRAVITY_MS2, KMH_PER_MS, TICK_S
+from bridge.units import GRAVITY_MS2, KMH_PER_MS, KPA_PER_PSI, TICK_S
 
 DAVIS_N_T = (16.0, 0.69, 0.03)  # constant, per m/s and per (m/s)²: 23.5 N/t at 18 mph
 DYNAMIC_BUILD_S = 10.0  # from off to full; every other change of effort is at once
 SURVEY_TICKS = 6  # grade and resistance change slowly, so they are looked up ten times a second
 
-KPA_PER_PSI = 6.894757
 FULL_SERVICE_KPA = 64 * KPA_PER_PSI
 AMPS_AT_ADHESION = 950.0  # a stand-in, chosen to fit the three digits of the cab line
 
@@ -35,7 +34,7 @@ def resistance_ms2(speeds_ms: OneOrEach) -> OneOrEach:
 
 
 class FreightModel(TrainModel):
-    """Position and speed are the leading locomotive's. `pressure` is its cylinder's, 1 in full service."""
+    """A freight train. Position, speed and `pressure` (1 at full service) are the leading locomotive's."""
 
     settling_s = 5.0
 
@@ -74,7 +73,7 @@ class FreightModel(TrainModel):
 
         speed_ms = chain.speeds_ms.item(0)
         wanted = demand.power if demand.reverser else 0
-        if brake.in_emergency:  # it cuts traction, and leaves the dynamic brake
+        if brake.in_emergency:  # emergency cuts traction, but not the dynamic brake
             wanted = min(wanted, 0)
         self._notch = max(wanted, min(self._notch, 0) - NOTCHES.dynamic * TICK_S / DYNAMIC_BUILD_S)
         self._effort_kn = train.effort_kn(self._notch, speed_ms)
@@ -95,7 +94,7 @@ class FreightModel(TrainModel):
         self._resistance_ms2 = resistance_ms2(self.chain.speeds_ms)
 
     def _note_damage(self) -> None:
-        """Either failure tears the brake pipe. The first one names the fault."""
+        """Records peak forces. Parting or jackknifing tears the brake pipe; the first sets the fault."""
         chain = self.chain
         self.peak_draft_kn = max(self.peak_draft_kn, chain.peak_draft_kn)
         self.peak_buff_kn = max(self.peak_buff_kn, chain.peak_buff_kn)
