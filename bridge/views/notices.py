@@ -74,7 +74,7 @@ def _of_controller(hold: Hold, concerned: ControllerState, braked: str) -> str:
             return f"{name}: notch counts not known yet, so emergency may be too weak. {remedy}"
         case Reason.OFF_MARKS:
             lever = "power lever" if hold.lever == "power" else hold.lever
-            remedy = f"Quit, and run `cabbridge calibrate --refit --lever {hold.lever}`"
+            remedy = f"Quit, and run `cabbridge calibrate --refit --lever {hold.lever}` on it"
             return f"The {lever} of {name} keeps resting off its marks. {remedy}"
         case _:
             step = _press(alone, "reverser_forward") or "move it to forward"

@@ -12,7 +12,7 @@ DETENTS = [60 + 16 * notch for notch in range(10)]
 SLIP = 45 / 4  # of a board's 1023
 ADVICE = (
     "The brake of levers keeps resting off its marks. "
-    "Quit, and run `cabbridge calibrate --refit --lever brake`"
+    "Quit, and run `cabbridge calibrate --refit --lever brake` on it"
 )
 
 
