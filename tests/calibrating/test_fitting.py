@@ -13,7 +13,7 @@ from bridge.handles import Notches
 from tests.calibrating.owner import BRAKE, ends_first, lever_line, noisy, rehearse, tapered
 
 LEVERS = int(os.environ.get("CABBRIDGE_LEVERS", 100))
-FUZZ_CASES = int(os.environ.get("CABBRIDGE_FUZZ_CASES", 40))
+FUZZ_CASES = max(int(os.environ.get("CABBRIDGE_FUZZ_CASES", 0)) // 500, 40)  # a fit costs 500 parses
 
 
 def smooth_brake(reading_at, deviation):

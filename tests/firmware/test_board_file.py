@@ -307,7 +307,7 @@ def test_any_damage_to_a_file_gives_a_board_or_a_message(read):
         {},
         {"a": 1},
     ]
-    for _ in range(int(os.environ.get("CABBRIDGE_FUZZ_CASES", "20000")) // 100):
+    for _ in range(max(int(os.environ.get("CABBRIDGE_FUZZ_CASES", 0)) // 100, 200)):
         parts = tomllib.loads(EVERY_KIND.read_text())["parts"]
         holder, key = parts, rng.choice(list(parts))
         while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.9:
