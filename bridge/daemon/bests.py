@@ -106,16 +106,25 @@ class PersonalBests:
             self._writer.start()
 
     def _write_out(self) -> None:
-        """Saves new bests as they come. After a failure, the next new best retries all of them."""
+        """Saves new bests as they come. After a failure, the next new best or the exit retries them all."""
         new: _Scores = {}
+        is_saved = True
         for contest, bests in iter(self._unsaved.get, None):
             _add(new, contest, bests)
-            try:
-                self._save(new)
-            except OSError as error:
-                log.warning("The personal best was not saved in %s: %s", self._path, error.strerror)
-            except UserError as error:
-                log.warning("The personal best was not saved. %s", error)
+            is_saved = self._try_to_save(new)
+        if not is_saved:
+            self._try_to_save(new)
+
+    def _try_to_save(self, new: _Scores) -> bool:
+        try:
+            self._save(new)
+        except OSError as error:
+            log.warning("The personal best was not saved in %s: %s", self._path, error.strerror)
+        except UserError as error:
+            log.warning("The personal best was not saved. %s", error)
+        else:
+            return True
+        return False
 
     def _save(self, new: _Scores) -> None:
         """Merges new bests into the file, rereading it first: another cab or the user may have changed it."""

@@ -28,7 +28,7 @@ from bridge.results import Best
 from tests.bench import profile
 from tests.games.stand_ins import OpenGame, running
 from tests.mascon import B4, P1, P5, MenuDriver, N, tap
-from tests.rig import PATIENCE_S
+from tests.rig import PATIENCE_S, wait_for
 
 RESTARTS = int(os.environ.get("CABBRIDGE_RESTARTS", 30))
 SHUTTLE = """name = "Shuttle"
@@ -171,6 +171,16 @@ def test_a_file_of_bests_that_cannot_be_read_is_never_overwritten(tmp_path, capl
         bests.add(Contest(route="R", train="T"), [Best("A", "B", 50)])
     assert (tmp_path / kept_as).read_bytes() == content
     assert "bests.toml" in caplog.text
+
+
+def test_a_best_that_could_not_be_saved_is_tried_again_on_exit(tmp_path, caplog):
+    contest, path = Contest(route="R", train="T"), tmp_path / "bests.toml"
+    with closing(PersonalBests(path)) as bests:
+        path.mkdir()
+        bests.add(contest, [Best("A", "B", 50)])
+        wait_for(lambda: "was not saved" in caplog.text, "the warning")
+        path.rmdir()
+    assert PersonalBests(path).of(contest) == (Best("A", "B", 50),)
 
 
 def test_a_disk_that_hangs_does_not_hold_up_the_caller(tmp_path, monkeypatch):
