@@ -103,10 +103,20 @@ def _braked(frame: CabFrame) -> str:
     return "Emergency brake" if frame.fault else "Braked"
 
 
+def _present(frame: CabFrame) -> list[ControllerState]:
+    """The connected controllers, the likeliest to be in the driver's hands first.
+
+    That is the one whose button was last pressed, and then any with levers: a desk's keyboard may be hidden.
+    """
+    in_hand = frame.menu_keys and frame.menu_keys.controller
+    present = (each for each in frame.controllers if not each.absence)
+    return sorted(present, key=lambda each: (each.name != in_hand, not each.has_levers))
+
+
 def _of_hold(frame: CabFrame, hold: Hold) -> str:
     if concerned := next((each for each in frame.controllers if each.name == hold.controller), None):
         return _of_controller(hold, concerned, _braked(frame))
-    present = [each for each in frame.controllers if not each.absence]
+    present = _present(frame)
     match hold.reason:
         case Reason.PARTED | Reason.JACKKNIFED:
             return f"The train has {hold.reason}. Restart from the menu"

@@ -5,8 +5,10 @@ from msgspec.structs import replace
 
 from bridge.frame import Pacing
 from bridge.holds import Mismatch, Traffic
+from bridge.menus import MenuSetup, Selection
 from bridge.views.notices import notice as notice_of
 from tests.bench import Bench
+from tests.mascon import B4, N, tap
 from tests.rig import sealed
 
 TO_DRIVE = "Braked. To drive, "
@@ -163,3 +165,12 @@ def test_any_other_port_that_makes_no_sense_comes_after_the_reason():
     assert notice_of(replace(bench.tick(), mismatches=(SWAPPED,))) == (
         f"bids lost: unplugged. Emergency brake until it is back with power off. {SWAPPED_TEXT}"
     )
+
+
+def test_the_button_named_is_on_the_controller_that_the_driver_is_using():
+    bench = Bench(menu=MenuSetup(Selection("flat")))
+    press_key, send = bench.plug("keyboard"), bench.plug("master-controller")
+    send(N + B4 + tap("C"))
+    assert notice_of(bench.run(0.5)) == "Doors open. To close them, press C on master-controller"
+    press_key(b"h")
+    assert notice_of(bench.run(0.5)) == "Doors open. To close them, press d on keyboard"
