@@ -131,6 +131,8 @@ def _of_hold(frame: CabFrame, hold: Hold) -> str:
             return f"ATS: red signal passed. Once stopped, {steps}"
         case Reason.AT_RED_SIGNAL:
             return "Held at a red signal. Wait for it to clear, or set back"
+        case Reason.BOARDING if frame.guidance and frame.guidance.advice == "end":
+            return "Doors open at the end of the line"
         case Reason.BOARDING:
             return "Doors open. The conductor closes them for departure"
         case Reason.DOORS_OPEN:

@@ -174,3 +174,9 @@ def test_the_button_named_is_on_the_controller_that_the_driver_is_using():
     assert notice_of(bench.run(0.5)) == "Doors open. To close them, press C on master-controller"
     press_key(b"h")
     assert notice_of(bench.run(0.5)) == "Doors open. To close them, press d on keyboard"
+
+
+def test_no_departure_is_promised_at_the_end_of_the_line():
+    bench = Bench(route={"stations": [{"name": "A", "km": 0}, {"name": "B", "km": 0.04, "box_m": 70}]})
+    bench.hold(5, 0).run(6)
+    assert notice_of(bench.hold(0, 4).run(12)) == "Doors open at the end of the line"
