@@ -4,7 +4,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from bridge.frame import Lamp
+from bridge.game_state import GameState
 from bridge.holds import Hold, Reason
+from bridge.menus import MenuRow, MenuView
 from tests.web.scenes import standing
 from tests.web.stage import as_sent
 
@@ -74,6 +76,14 @@ def test_ats_rings_until_it_is_answered_and_a_trip_rings_higher(stage):
 
 def test_ats_is_silent_in_a_pause(stage):
     assert listen(stage, lambda _: Lamp.ATS_WARNING, hold=Hold(Reason.PAUSED))(0, 3) == 0
+
+
+def test_ats_is_silent_in_the_menu_unless_a_game_runs_on_behind_it(stage):
+    menu = MenuView(page="main", rows=(MenuRow("resume"),), row_count=1)
+    for reason in Reason.IN_MENU, Reason.LOST:
+        assert listen(stage, lambda _: Lamp.ATS_BRAKE, menu=menu, hold=Hold(reason))(0, 3) == 0
+    game = GameState(name="json", host="localhost", where="localhost:47210")
+    assert listen(stage, lambda _: Lamp.ATS_WARNING, menu=menu, game=game)(0, 3) > 0
 
 
 def test_the_horn_sounds_while_it_is_held_and_not_once_the_frames_stop(stage):

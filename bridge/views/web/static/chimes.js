@@ -65,7 +65,8 @@ export function sound(frame) {
   if (doorsMoved) strike(doorsShut ? DOORS_CLOSING : DOORS_OPENING);
   if (isLit(frame, "horn")) blowHorn();
   const ats = isLit(frame, "ats_brake") ? ATS_TRIP : isLit(frame, "ats_warning") && ATS_ALARM;
-  const paused = frame.hold?.reason === "paused" || frame.game?.paused;
+  // The menu pauses our own train, whichever hold is shown. A game runs on behind it.
+  const paused = frame.game ? frame.game.paused : frame.menu || frame.hold?.reason === "paused";
   if (ats && !paused && audio.currentTime >= atsDueS) atsDueS = strike(ats);
 }
 
