@@ -15,7 +15,7 @@ from bridge.views.notices import KEY_SYMBOLS
 from bridge.views.overlay import draw_sheet
 from bridge.views.screen import Screen
 from bridge.views.sheets import menu_hint, sheet
-from bridge.views.widgets import bar, big_number, close_up, ladder
+from bridge.views.widgets import FirstThatFits, bar, big_number, close_up, ladder
 
 MAX_WIDTH = 110
 CAB_ROWS, STRIP_ROWS = 13, 5
@@ -200,6 +200,11 @@ def _handles(frame: CabFrame, name: str) -> str:
 
 
 def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
+    """The cab. Where long notices would run off the screen, the coupler strip and the keys' help make way."""
+    return FirstThatFits((_cab(screen, size, is_crowded) for is_crowded in (False, True)), size.height)
+
+
+def _cab(screen: Screen, size: ConsoleDimensions, is_crowded: bool) -> RenderableType:
     frame, width = screen.frame, max(min(size.width, MAX_WIDTH), 50)
     inside = width - 4
     keys = _keys(
@@ -207,6 +212,8 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
         width,
     )
     spare_rows = size.height - CAB_ROWS - len(screen.devices) - bool(screen.note) - len(keys)
+    if is_crowded:
+        keys, spare_rows = [], 0
     strip = coupler_strip(frame.couplers, inside) if frame.couplers and spare_rows >= STRIP_ROWS else Text()
     guide = _guide(frame.guidance, frame.units, inside) if frame.guidance else Text()
     parts: list[RenderableType] = [_figures(frame), guide, _gauges(frame, inside), strip, _lamps(frame)]

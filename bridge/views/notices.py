@@ -6,7 +6,6 @@ from bridge.holds import ADVICE, ControllerState, Hold, Mismatch, Reason
 from bridge.views.mismatches import mismatch_text
 
 KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
-MOST_MISMATCHES = 2  # enough for two swapped ports. The log has every one
 _RELEASING = ("brake_off", "brake_down", "toward_power")
 
 
@@ -94,7 +93,7 @@ def notice(frame: CabFrame) -> str:
     if (hold is None or hold.reason in ADVICE) and frame.pacing and frame.speed_kmh:
         return ""  # screens show the pace cue in the same place, and the cue is more urgent
     causes = [each for each in frame.mismatches if hold and _is_explained_by(each, hold)]
-    ports = [*causes, *(each for each in frame.mismatches if each not in causes)][:MOST_MISMATCHES]
+    ports = [*causes, *(each for each in frame.mismatches if each not in causes)]
     reason = _braked(frame) if causes else _of_hold(frame, hold) if hold else ""
     return ". ".join(filter(None, (reason, *map(mismatch_text, ports))))
 

@@ -1,7 +1,10 @@
 """Small drawings in text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.segment import SegmentLines
 from rich.text import Text
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -65,3 +68,17 @@ def close_up(place: float, width: int) -> Text:
         "bold bright_green" if abs(place) <= 0.5 else "bold bright_yellow",
     )
     return Text.assemble(*cells)
+
+
+@dataclass
+class FirstThatFits:
+    """Draws the first of the layouts that needs no more than `rows`, or else the last."""
+
+    layouts: Iterable[RenderableType]
+    rows: int
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for layout in self.layouts:
+            if len(lines := console.render_lines(layout, options.reset_height())) <= self.rows:
+                break
+        yield SegmentLines(lines, new_lines=True)
