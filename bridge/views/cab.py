@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bridge.errors import printable
 from bridge.frame import CabFrame, Guidance, Lamp
-from bridge.handles import REVERSER_NAMES, brake_label, power_label
+from bridge.handles import REVERSE, REVERSER_NAMES, brake_label, power_label
 from bridge.units import Units, clock_text
 from bridge.views.captions import captions, close_up_place, guidance_text
 from bridge.views.coupler_strip import coupler_strip
@@ -20,6 +20,7 @@ from bridge.views.widgets import FirstThatFits, bar, big_number, close_up, ladde
 MAX_WIDTH = 110
 CAB_ROWS, STRIP_ROWS = 13, 5
 CYLINDER_SCALE_KPA = 500
+STANDING_KMH = 0.1  # a standing freight train's head stirs a little as its slack settles
 LAMPS = {
     Lamp.DOORS_CLOSED: ("DOORS", "green"),
     Lamp.EMERGENCY: ("EB", "red"),
@@ -127,6 +128,13 @@ def _guide(guidance: Guidance, units: Units, width: int) -> Text:
     )
 
 
+def _direction(frame: CabFrame) -> Text:
+    """The reverser, or a warning that the train moves backward without it. The speed has no sign."""
+    if (frame.speed_kmh or 0) < -STANDING_KMH and frame.reverser != REVERSE:
+        return Text("▼ BACK", "bold white on red")
+    return Text("" if frame.reverser is None else REVERSER_NAMES[frame.reverser])
+
+
 def _gauges(frame: CabFrame, width: int) -> Table:
     notches, units, bar_width = frame.train.notches, frame.units, width - 22
     top_kmh = frame.train.top_speed_kmh * 1.1
@@ -145,7 +153,7 @@ def _gauges(frame: CabFrame, width: int) -> Table:
     power = ladder(powers, None if frame.power is None else frame.power + notches.dynamic, "cyan", bar_width)
     brake = ladder(brakes, frame.brake, "red" if frame.brake == notches.emergency else "yellow", bar_width)
     cylinder = bar((frame.cylinder_kpa or 0) / CYLINDER_SCALE_KPA, bar_width, "dark_orange", {})
-    gauges.add_row("Speed", speed, "" if frame.reverser is None else REVERSER_NAMES[frame.reverser])
+    gauges.add_row("Speed", speed, _direction(frame))
     gauges.add_row("Power", power, f"{_figure(frame.current_a)} A")
     gauges.add_row("Brake", brake, f"pipe {_pressure(frame.pipe_kpa, units)}")
     gauges.add_row("Cylinder", cylinder, f"{_pressure(frame.cylinder_kpa, units)} {units.pressure.symbol}")

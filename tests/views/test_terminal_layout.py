@@ -26,3 +26,14 @@ def test_every_port_s_remedy_is_in_sight_and_the_keys_make_way_for_them():
     text = drawn(replace(frame, mismatches=ports), devices, "The last line")
     assert text.count("(cabbridge, BIDS) or @230400") == 3
     assert text.endswith("The last line")
+
+
+def test_rolling_backward_does_not_look_like_going_forward():
+    frame = Bench().tick()
+    for speed_kmh, reverser, shown in (
+        (-5, 1, "▼ BACK"),
+        (-5, 0, "▼ BACK"),
+        (-5, -1, "reverse"),
+        (-0.05, 1, "forward"),
+    ):
+        assert f"{shown} Power" in drawn(replace(frame, speed_kmh=speed_kmh, reverser=reverser))
