@@ -7,6 +7,7 @@ from contextlib import suppress
 
 lazy from msgspec import json
 lazy from rich.console import Console
+lazy from rich.control import Control
 
 from bridge.views.feed import Feed, leave_signals_to_the_daemon
 lazy from bridge.views.cab import draw_cab
@@ -30,7 +31,9 @@ def main() -> None:
     with suppress(OSError), console.screen() as screen:
         while (messages := feed.read()) is not None:
             if messages:
-                screen.update(draw_cab(json.decode(messages[-1], type=Screen), console.size))
+                with console:  # one write, from the top: `update` alone scrolls the last picture away
+                    console.control(Control.home())
+                    screen.update(draw_cab(json.decode(messages[-1], type=Screen), console.size))
     _restore_line_editing()
 
 

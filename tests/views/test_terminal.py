@@ -59,6 +59,14 @@ def test_it_shows_the_cab_and_takes_the_keys():
         terminal.shows("keyboard P3 B0", " 0 kPa", "1999 m")
 
 
+def test_each_picture_is_drawn_over_the_last_without_scrolling():
+    with cab() as (terminal, _):
+        wait_for(lambda: terminal.text() and terminal.output.count("╭".encode()) > 3, "a few pictures")
+        screen = pyte.HistoryScreen(80, 24)
+        pyte.ByteStream(screen).feed(terminal.output.split(b"\x1b[?1049h\x1b[H", 1)[1])
+        assert not screen.history.top
+
+
 def test_a_freight_cab_fits_too():
     with cab("--route", "yard") as (terminal, _):
         terminal.shows("D8", "P8", "keyboard", "Ctrl-C quit")
