@@ -164,7 +164,8 @@ class Runs(Output):
             self._logged = None
         if results := self._menu.results:
             self._log_results(results)
-        if isinstance(self._run, OwnRun):
+        # Under an earlier run's table, this run's "Penalties 0" would contradict it.
+        if isinstance(self._run, OwnRun) and (not results or self._run.source.scorecard.results().rows):
             log.info("%s", totals_text(self._run.source.judge.totals(), self._config.shown_units))
 
     def close(self) -> None:

@@ -218,3 +218,16 @@ def test_restarts_leak_nothing(config_folder):
         (objects, files), (objects_later, files_later) = in_use_after(3), in_use_after(RESTARTS)
     assert files_later == files
     assert objects_later - objects < 20
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_the_totals_on_exit_are_never_another_run_s_than_the_table(config_folder, shuttle, caplog, restarts):
+    with Sitting(config_folder, route=shuttle) as cab:
+        cab.drive_to_b()
+        if restarts:
+            cab.change("restart", "yes")
+    caplog.set_level(logging.INFO)
+    caplog.clear()
+    cab.runs.report(log_was_hidden=True)
+    assert "Results: E235 commuter on Shuttle" in caplog.text
+    assert ("coasting points" in caplog.text) == (not restarts)
