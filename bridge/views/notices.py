@@ -6,7 +6,6 @@ from bridge.holds import ADVICE, ControllerState, Hold, Mismatch, Reason
 from bridge.views.mismatches import mismatch_text
 
 KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
-MOST_MISMATCHES = 2  # enough for two swapped ports. The log has every one
 _RELEASING = ("brake_off", "brake_down", "toward_power")
 
 
@@ -94,7 +93,7 @@ def notice(frame: CabFrame) -> str:
     if (hold is None or hold.reason in ADVICE) and frame.pacing and frame.speed_kmh:
         return ""  # screens show the pace cue in the same place, and the cue is more urgent
     causes = [each for each in frame.mismatches if hold and _is_explained_by(each, hold)]
-    ports = [*causes, *(each for each in frame.mismatches if each not in causes)][:MOST_MISMATCHES]
+    ports = [*causes, *(each for each in frame.mismatches if each not in causes)]
     reason = _braked(frame) if causes else _of_hold(frame, hold) if hold else ""
     return ". ".join(filter(None, (reason, *map(mismatch_text, ports))))
 
@@ -103,10 +102,20 @@ def _braked(frame: CabFrame) -> str:
     return "Emergency brake" if frame.fault else "Braked"
 
 
+def _present(frame: CabFrame) -> list[ControllerState]:
+    """The connected controllers, the likeliest to be in the driver's hands first.
+
+    That is the one whose button was last pressed, and then any with levers: a desk's keyboard may be hidden.
+    """
+    in_hand = frame.menu_keys and frame.menu_keys.controller
+    present = (each for each in frame.controllers if not each.absence)
+    return sorted(present, key=lambda each: (each.name != in_hand, not each.has_levers))
+
+
 def _of_hold(frame: CabFrame, hold: Hold) -> str:
     if concerned := next((each for each in frame.controllers if each.name == hold.controller), None):
         return _of_controller(hold, concerned, _braked(frame))
-    present = [each for each in frame.controllers if not each.absence]
+    present = _present(frame)
     match hold.reason:
         case Reason.PARTED | Reason.JACKKNIFED:
             return f"The train has {hold.reason}. Restart from the menu"
@@ -121,6 +130,8 @@ def _of_hold(frame: CabFrame, hold: Hold) -> str:
             return f"ATS: red signal passed. Once stopped, {steps}"
         case Reason.AT_RED_SIGNAL:
             return "Held at a red signal. Wait for it to clear, or set back"
+        case Reason.BOARDING if frame.guidance and frame.guidance.advice == "end":
+            return "Doors open at the end of the line"
         case Reason.BOARDING:
             return "Doors open. The conductor closes them for departure"
         case Reason.DOORS_OPEN:
