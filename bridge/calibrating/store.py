@@ -66,6 +66,12 @@ class Store:
         """Whether the brake was calibrated as a valve, whatever the config file says."""
         return bool(settings_of(Controls(), self._stored())["valve"])
 
+    def unmeasured_home_made_levers(self) -> list[Role]:
+        """A lever board's power and brake levers whose travel is unknown, so that any reading is believed."""
+        profile = self.current()
+        levers = profile.levers() if profile.protocol == "levers" else {}
+        return [role for role, lever in levers.items() if role != "reverser" and not lever.travel]
+
     def preview(self, change: Controls) -> tuple[Profile, list[str]]:
         """The profile with the change made, and lines that describe it. Refuses to displace a known lever."""
         before = self.current()

@@ -191,6 +191,12 @@ def test_a_recorded_sweep_calibrates_the_device_that_made_it(calibrate, tmp_path
     assert brake(identity="another").travel is None
 
 
+def test_saving_the_brake_names_the_lever_that_is_left(calibrate, tmp_path):
+    said = calibrate("--from", record(tmp_path / "sweep.jsonl", [*BRAKE_LEVELS, 35]))
+    assert "with --lever power" in said
+    assert "with --lever brake" not in said
+
+
 def test_a_recording_serves_detents_and_a_named_port(calibrate, tmp_path):
     recording = record(tmp_path / "sweep.jsonl", [200, 150, 90, 20], "/dev/ttyUSB0")
     calibrate("levers:/port", "--from", recording, "--positions", "B0-B2,EB")

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from bridge.calibrating.flow import Task
 from bridge.calibrating.levers import LeverTask
+from bridge.calibrating.prompts import lever_name
 from bridge.calibrating.store import Store
 from bridge.controllers.notch_names import Role
 from bridge.errors import UserError, say
@@ -56,3 +57,8 @@ def save(store: Store, task: Task) -> None:
     say(f"Saved in {store.path}")
     if isinstance(task, LeverTask):
         store.save_visits(task.role, task.samples_to_keep())
+        for role in store.unmeasured_home_made_levers():
+            say(
+                f"The {lever_name(role)} is not calibrated, so a broken wire on it would go unnoticed. "
+                f"If it has a potentiometer, run this again with --lever {role}."
+            )
