@@ -32,6 +32,7 @@ class Shape(NamedTuple):
     packet_bytes: int = 64
     has_out_endpoint: bool = False
     is_keyboard: bool = False
+    zeros_are_power: bool = False  # a game reads a report of all zeros as traction
 
     # A joystick's or a keyboard's axes and keys, by Linux's names.
     axes: tuple[str, ...] = ()

@@ -54,6 +54,7 @@ REAL_MODELS = {
             maker="TAITO",
             serial_number="TCPP20009",
             packet_bytes=8,
+            zeros_are_power=True,
         ),
         idle_report=bytes(6),
     ),

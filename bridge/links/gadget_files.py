@@ -1,9 +1,11 @@
 """The USB gadget as the kernel shows it in configfs and sysfs, and why it may not work."""
 
 import os
+import re
 import select
 from contextlib import suppress
 from pathlib import Path
+from platform import release
 
 from bridge.emulation.emulator import Shape
 from bridge.emulation.usages import AXES, BUTTONS, KEYS
@@ -87,6 +89,10 @@ def usable_port() -> Path | None:
     )
 
 
+def _linux_version() -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]+", release())[:2]))
+
+
 def obstacles(shape: Shape | None = None) -> list[str]:
     """Each cause, with its remedy, that keeps the gadget from being plugged in (as `shape`, if given)."""
     found = []
@@ -102,6 +108,11 @@ def obstacles(shape: Shape | None = None) -> list[str]:
         )
     elif not (os.access(FOLDER / "UDC", os.W_OK) and os.access(NODE, os.R_OK | os.W_OK)):
         found.append(f"no permission to use {NODE}. After `cabbridge setup --gadget`, log in again")
+    if shape and shape.zeros_are_power and _linux_version() < (6, 12):
+        found.append(
+            "before Linux 6.12, a host that asks for a report gets zeros, which are full power on this "
+            "controller. Update Linux, or emulate another"
+        )
     if not (ports := sorted(PORTS.glob("*"))):
         found.append(f"this machine has no USB device port, or it is turned off. {BOOT_SETTING}")
     elif not usable_port():

@@ -9,6 +9,7 @@ from bridge.cab.cab import Cab
 from bridge.config import Config, load_scenario
 from bridge.controllers.catalogue import Catalogue
 from bridge.daemon import emulation_output
+from bridge.emulation.loading import load_emulator
 from bridge.errors import UserError
 from bridge.frame import Lamp
 from bridge.links import gadget_files
@@ -200,3 +201,16 @@ def test_a_machine_with_no_device_port_is_told_so_before_any_setup(monkeypatch, 
     config = Config(route="flat", emulate="zuiki", gadget=True)
     with pytest.raises(UserError, match=r"not built.*\n.*has no USB device port"):
         emulation_output.EmulationOutput(config, Cab(Engine(load_scenario(config))))
+
+
+@pytest.mark.parametrize(
+    ("preset", "linux", "is_refused"),
+    [("dgoc-44u", "6.6.51+rpt-rpi-v8", True), ("dgoc-44u", "6.12-rc1", False), ("zuiki", "6.6.51", False)],
+)
+def test_an_old_kernel_may_not_be_a_gadget_whose_zeros_are_power(
+    monkeypatch, tmp_path, preset, linux, is_refused
+):
+    monkeypatch.setattr(gadget_files, "FOLDER", tmp_path / "missing")
+    monkeypatch.setattr(gadget_files, "release", lambda: linux)
+    obstacles = gadget_files.obstacles(load_emulator(preset).shape)
+    assert any("Update Linux" in each for each in obstacles) == is_refused
