@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(or $(shell command -v python3.15),python3)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_TOOLS := .venv/.dev-tools
@@ -33,7 +33,8 @@ bench: $(DEV_TOOLS)
 	$(BIN)/python -m benchmarks
 
 $(INSTALLED): pyproject.toml
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "cabbridge needs Python 3.15. See docs/install.md." or 0)'
+	$(PYTHON) -m venv --clear .venv
 	$(PIP_INSTALL) .
 	touch $@
 
