@@ -25,10 +25,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     device.add_argument(
         "device",
         nargs="?",
-        metavar="MODEL[:PATH]",
+        metavar="MODEL[:PATH][@BAUD]",
         help="by default, the analog controller that is plugged in",
     )
-    device.add_argument("--controller", metavar="MODEL[:PATH]", help="the same")
+    device.add_argument("--controller", metavar="MODEL[:PATH][@BAUD]", help="the same")
     device.add_argument("--game", metavar="NAME[:HOST[:PORT]]", help="map a train's levers in tsw or zusi")
     parser.add_argument(
         "--lever",

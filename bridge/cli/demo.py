@@ -6,7 +6,7 @@ from bridge.daemon.demo import demonstrate
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "On a terminal it draws the cab and serves the browser panel, and q ends it early."
+    parser.epilog = "On a terminal it draws the cab and serves the browser panel. Ctrl-C ends it early."
 
 
 def main(arguments: Namespace) -> None:

@@ -52,7 +52,7 @@ def add_duration_option(parser: ArgumentParser) -> None:
 
 def add_controller_option(parser: ArgumentParser) -> None:
     summary = "repeatable; without it, controllers are found"
-    parser.add_argument("--controller", action="append", metavar="MODEL[:PATH]", help=summary)
+    parser.add_argument("--controller", action="append", metavar="MODEL[:PATH][@BAUD]", help=summary)
 
 
 def _units(text: str) -> str:

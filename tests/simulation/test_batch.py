@@ -1,6 +1,7 @@
 """How `simulate` ends: cleanly, or with the cause of a stall."""
 
 import json
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -50,6 +51,12 @@ def test_a_train_that_the_hill_brings_to_a_stand(simulate):
         summary, errors = simulate(route, *short, script=script)
         assert "cannot pull its weight" in errors
         assert summary["distance_m"] > 100
+
+
+def test_the_manual_s_route_can_be_driven_on_time(simulate):
+    page = (Path(__file__).parents[2] / "docs/routes.md").read_text()
+    summary, _ = simulate(page.split('name = "Branch line"')[1].split("```")[0])
+    assert ([stop["station"] for stop in summary["stops"]], summary["penalties"]) == (["Summit"], [])
 
 
 def test_a_train_that_parts(simulate):
