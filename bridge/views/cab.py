@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bridge.errors import printable
 from bridge.frame import CabFrame, Guidance, Lamp
-from bridge.handles import REVERSER_NAMES, brake_label, power_label
+from bridge.handles import REVERSE, REVERSER_NAMES, brake_label, power_label
 from bridge.units import Units, clock_text
 from bridge.views.captions import captions, close_up_place, guidance_text
 from bridge.views.coupler_strip import coupler_strip
@@ -15,11 +15,12 @@ from bridge.views.notices import KEY_SYMBOLS
 from bridge.views.overlay import draw_sheet
 from bridge.views.screen import Screen
 from bridge.views.sheets import menu_hint, sheet
-from bridge.views.widgets import bar, big_number, close_up, ladder
+from bridge.views.widgets import FirstThatFits, bar, big_number, close_up, ladder
 
 MAX_WIDTH = 110
 CAB_ROWS, STRIP_ROWS = 13, 5
 CYLINDER_SCALE_KPA = 500
+STANDING_KMH = 0.1  # a standing freight train's head stirs a little as its slack settles
 LAMPS = {
     Lamp.DOORS_CLOSED: ("DOORS", "green"),
     Lamp.EMERGENCY: ("EB", "red"),
@@ -127,6 +128,13 @@ def _guide(guidance: Guidance, units: Units, width: int) -> Text:
     )
 
 
+def _direction(frame: CabFrame) -> Text:
+    """The reverser, or a warning that the train moves backward without it. The speed has no sign."""
+    if (frame.speed_kmh or 0) < -STANDING_KMH and frame.reverser != REVERSE:
+        return Text("▼ BACK", "bold white on red")
+    return Text("" if frame.reverser is None else REVERSER_NAMES[frame.reverser])
+
+
 def _gauges(frame: CabFrame, width: int) -> Table:
     notches, units, bar_width = frame.train.notches, frame.units, width - 22
     top_kmh = frame.train.top_speed_kmh * 1.1
@@ -145,7 +153,7 @@ def _gauges(frame: CabFrame, width: int) -> Table:
     power = ladder(powers, None if frame.power is None else frame.power + notches.dynamic, "cyan", bar_width)
     brake = ladder(brakes, frame.brake, "red" if frame.brake == notches.emergency else "yellow", bar_width)
     cylinder = bar((frame.cylinder_kpa or 0) / CYLINDER_SCALE_KPA, bar_width, "dark_orange", {})
-    gauges.add_row("Speed", speed, "" if frame.reverser is None else REVERSER_NAMES[frame.reverser])
+    gauges.add_row("Speed", speed, _direction(frame))
     gauges.add_row("Power", power, f"{_figure(frame.current_a)} A")
     gauges.add_row("Brake", brake, f"pipe {_pressure(frame.pipe_kpa, units)}")
     gauges.add_row("Cylinder", cylinder, f"{_pressure(frame.cylinder_kpa, units)} {units.pressure.symbol}")
@@ -200,6 +208,11 @@ def _handles(frame: CabFrame, name: str) -> str:
 
 
 def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
+    """The cab. Where long notices would run off the screen, the coupler strip and the keys' help make way."""
+    return FirstThatFits((_cab(screen, size, is_crowded) for is_crowded in (False, True)), size.height)
+
+
+def _cab(screen: Screen, size: ConsoleDimensions, is_crowded: bool) -> RenderableType:
     frame, width = screen.frame, max(min(size.width, MAX_WIDTH), 50)
     inside = width - 4
     keys = _keys(
@@ -207,6 +220,8 @@ def draw_cab(screen: Screen, size: ConsoleDimensions) -> RenderableType:
         width,
     )
     spare_rows = size.height - CAB_ROWS - len(screen.devices) - bool(screen.note) - len(keys)
+    if is_crowded:
+        keys, spare_rows = [], 0
     strip = coupler_strip(frame.couplers, inside) if frame.couplers and spare_rows >= STRIP_ROWS else Text()
     guide = _guide(frame.guidance, frame.units, inside) if frame.guidance else Text()
     parts: list[RenderableType] = [_figures(frame), guide, _gauges(frame, inside), strip, _lamps(frame)]

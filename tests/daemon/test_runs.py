@@ -28,7 +28,7 @@ from bridge.results import Best
 from tests.bench import profile
 from tests.games.stand_ins import OpenGame, running
 from tests.mascon import B4, P1, P5, MenuDriver, N, tap
-from tests.rig import PATIENCE_S
+from tests.rig import PATIENCE_S, wait_for
 
 RESTARTS = int(os.environ.get("CABBRIDGE_RESTARTS", 30))
 SHUTTLE = """name = "Shuttle"
@@ -173,6 +173,16 @@ def test_a_file_of_bests_that_cannot_be_read_is_never_overwritten(tmp_path, capl
     assert "bests.toml" in caplog.text
 
 
+def test_a_best_that_could_not_be_saved_is_tried_again_on_exit(tmp_path, caplog):
+    contest, path = Contest(route="R", train="T"), tmp_path / "bests.toml"
+    with closing(PersonalBests(path)) as bests:
+        path.mkdir()
+        bests.add(contest, [Best("A", "B", 50)])
+        wait_for(lambda: "was not saved" in caplog.text, "the warning")
+        path.rmdir()
+    assert PersonalBests(path).of(contest) == (Best("A", "B", 50),)
+
+
 def test_a_disk_that_hangs_does_not_hold_up_the_caller(tmp_path, monkeypatch):
     is_freed, contest = threading.Event(), Contest(route="R", train="T")
     monkeypatch.setattr(os, "fsync", lambda _: is_freed.wait(PATIENCE_S))
@@ -208,3 +218,16 @@ def test_restarts_leak_nothing(config_folder):
         (objects, files), (objects_later, files_later) = in_use_after(3), in_use_after(RESTARTS)
     assert files_later == files
     assert objects_later - objects < 20
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_the_totals_on_exit_are_never_another_run_s_than_the_table(config_folder, shuttle, caplog, restarts):
+    with Sitting(config_folder, route=shuttle) as cab:
+        cab.drive_to_b()
+        if restarts:
+            cab.change("restart", "yes")
+    caplog.set_level(logging.INFO)
+    caplog.clear()
+    cab.runs.report(log_was_hidden=True)
+    assert "Results: E235 commuter on Shuttle" in caplog.text
+    assert ("coasting points" in caplog.text) == (not restarts)
