@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 DEV_TOOLS := .venv/.dev-tools
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test test-all test-tools test-kernel lint bench
+.PHONY: demo test test-all test-tools test-kernel lint bench mutants
 
 demo: $(INSTALLED)
 	$(BIN)/cabbridge demo
@@ -28,6 +28,9 @@ lint: $(DEV_TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+mutants: $(DEV_TOOLS)
+	$(BIN)/python -m tests.mutants
 
 bench: $(DEV_TOOLS)
 	$(BIN)/python -m benchmarks

@@ -122,13 +122,13 @@ class Seat:
 
     def work_valve(self) -> None:
         """Advances the air-brake valve by a tick. `_valve_share` is its share of full service pressure."""
-        if (level := self._reported.brake) is None or level == VALVE_LAP:
+        if (level := self._reported.brake) is None:
             return
         if level > self.notches.brake:
             self._valve_share = 1.0
         elif level > VALVE_LAP:
             self._valve_share = min(self._valve_share + TICK_S / VALVE_APPLY_S, 1.0)
-        else:
+        elif level < VALVE_LAP:
             self._valve_share = max(self._valve_share - TICK_S / VALVE_RELEASE_S, 0.0)
 
     def is_moving(self, lever: str) -> bool:
@@ -157,7 +157,8 @@ class SteppedSeat(Seat):
     decoder: SteppingDecoder
 
     def recall(self, report: Report) -> None:
-        """Does nothing: a button that the kernel merely remembers is not a press."""
+        """A button that the kernel merely remembers is not a press, now or in the next report."""
+        self.decoder.ignore_until_released(report)
 
     def _is_at_off(self) -> bool:
         return (self.handles.power or 0) <= 0

@@ -29,11 +29,22 @@ class GamepadDecoder(SteppingDecoder):
         super().__init__(profile, train)
         self._parse, self._buttons = parser(profile), Buttons(profile)
         self._repeat_at_s: dict[str, float] = {}
+        self._ignored: set[str] = set()
+
+    def ignore_until_released(self, report: Report) -> None:
+        if (inputs := self._parse(report)) is not None:
+            functions = self._profile.functions
+            self._ignored = {
+                each for each in self._buttons.closed(inputs) if functions.get(each) != "emergency"
+            }
 
     def read(self, report: Report, now_s: float) -> bool:
         if (inputs := self._parse(report)) is None:
             return False
         held = self._buttons.closed(inputs)
+        if self._ignored:
+            self._ignored.intersection_update(held)
+            held = tuple(button for button in held if button not in self._ignored)
         for button in held:
             if button not in self._repeat_at_s:
                 self.handles = self.after(button, fresh=True)

@@ -30,11 +30,11 @@ class NotchedLever:
     def fit(self, notches: Notches) -> None:
         """Takes new notch counts, which renumber a position that names the last notch, such as `P`."""
         before, self._positions = self._positions, self._numbered(notches)
-        self.position = next(
-            (self._positions[code] for code in before if before[code] == self.position), None
-        )
-        if self._settler and self.position is not None:
-            self._settler.take(self.position)
+        new = {before[code]: self._positions[code] for code in reversed(before)}
+        if self.position is not None:
+            self.position = new.get(self.position)
+        if self._settler:
+            self._settler.renumber(lambda notch: new.get(notch, notch))
 
     def read(self, value: float | None, now_s: float) -> None:
         if value is None:

@@ -68,17 +68,19 @@ class Quantizer:
 
     def _forget_position(self) -> None:
         self._settler = Settler(SPIKE_S)
+        self._start_averaging()
+
+    def _start_averaging(self) -> None:
         self._averager = Averager(self._edges) if any(edge.window_s for edge in self._edges) else None
         self._is_placed = self._averager is None  # among crowded edges, a first band is only a guess
 
     def fit(self, notches: Notches) -> None:
-        """Takes new notch counts. A settled lever moves to the band that holds its old band's middle."""
-        band, centres, was_placed = self._settler.settled, self.bands.centres, self._is_placed
+        """Takes new notch counts. The lever moves to the band that holds its old band's middle."""
+        centres, was_placed = self.bands.centres, self.position is not None
         self._cut_bands(notches)
-        self._forget_position()
-        if band is not None:
-            self._settler.take(bisect_left(self.bands.edges, centres[band]))
-            self._is_placed |= was_placed
+        self._settler.renumber(lambda band: bisect_left(self.bands.edges, centres[band]))
+        self._start_averaging()
+        self._is_placed |= was_placed
 
     @property
     def position(self) -> int | None:
@@ -96,7 +98,7 @@ class Quantizer:
             self._follow(reading, now_s)
         else:
             self._unsound_since_s, self._standing = min(self._unsound_since_s, now_s), None
-            self._distrust()
+            self._settler.take(self._settler.settled)  # a move that had yet to count was the wire giving way
         if self._emergency_watch and self._emergency_watch.confirms(
             self._settler.settled, self._standing, now_s
         ):
@@ -111,13 +113,6 @@ class Quantizer:
             self._average(self._averager, now_s)
         if self._drift and self._standing is not None:
             self.drifted = self._drift.has_drifted(self._standing, now_s)
-
-    def _distrust(self) -> None:
-        """Drops an unsettled move when a reading leaves the travel: that move was the wire giving way."""
-        if (settled := self._settler.settled) is None:
-            self._settler = Settler(SPIKE_S)
-        else:
-            self._settler.take(settled)
 
     def _follow(self, reading: float, now_s: float) -> None:
         settler = self._settler

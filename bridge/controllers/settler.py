@@ -1,5 +1,7 @@
 """Tells a movement from a flash by how long it lasts."""
 
+from collections.abc import Callable
+
 
 class Settler:
     """Follows a position on an ordered scale. A step counts once the input has stayed at or beyond it.
@@ -26,9 +28,18 @@ class Settler:
         self._since_s = {step: self._since_s.get(step, now_s) for step in steps}
         self.wait(now_s)
 
-    def take(self, value: int) -> None:
+    def take(self, value: int | None) -> None:
         self.seen = self.settled = value
         self._since_s = {}
+
+    def renumber(self, new: Callable[[int], int]) -> None:
+        """Goes over to another scale. A move that has yet to count is kept: some devices report only once."""
+        waiting, self._since_s = self._since_s, {}
+        if self.settled is not None:
+            self.take(new(self.settled))
+        if waiting:
+            seen, since_s = waiting.popitem()
+            self.see(new(seen), since_s)
 
     def wait(self, now_s: float) -> None:
         if not self._since_s:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import get_args
 
 from bridge.controllers.decoder import Decoder
+from bridge.controllers.inputs import Report
 from bridge.controllers.profile import Profile, Step
 from bridge.handles import FORWARD, REVERSE, Handles, Notches
 
@@ -62,6 +63,9 @@ class SteppingDecoder(Decoder):
     def hold(self, buttons: tuple[str, ...]) -> None:
         power, brake, reverser, _ = self.handles
         self.handles = Handles(power, brake, reverser, buttons)
+
+    def ignore_until_released(self, report: Report) -> None:
+        """Takes the buttons that were already down when the device was opened. Only a pad can tell them."""
 
     def after(self, button: str, fresh: bool) -> Handles:
         if button not in self._steps or self.is_taken(button):

@@ -154,7 +154,10 @@ class Connection:
             if opened.remembered:
                 self._listener.recall(self.name, opened.remembered)
             for report in opened.first_reports:
-                self._listener.feed(self.name, report, now_s)
+                if profile.steps_handles:  # a pad's button that is already down is no press
+                    self._listener.recall(self.name, report)
+                else:
+                    self._listener.feed(self.name, report, now_s)
 
     def _read(self) -> None:
         assert self.link

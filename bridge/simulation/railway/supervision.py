@@ -46,13 +46,14 @@ class Supervision:
         passed_red = signalling.signals.update(position_m, elapsed_s)
         if passed_red:
             self._tripped = True
-        if self._acknowledged and (passed_red or not signalling.signals.next_is_red):
+        if passed_red or not signalling.signals.next_is_red:
             self._acknowledged = False
         self.limit_kmh, self.atc_kmh = signalling.limit_kmh(position_m), signalling.atc.at(position_m)
-        too_fast = speed_kmh > self.atc_kmh
         if model.obeys_look_ahead:
             backing = (model.speed_kmh or reverser) < 0  # away from whatever lies ahead
-            too_fast |= speed_kmh >= (self.limit_kmh if backing else self.permitted()[0])
+            too_fast = speed_kmh >= (self.limit_kmh if backing else self.permitted()[0])
+        else:
+            too_fast = speed_kmh > self.atc_kmh
         self.conditions = (Condition.ATS_EMERGENCY if self._tripped else 0) | (
             Condition.ATC_BRAKE if too_fast else 0
         )
