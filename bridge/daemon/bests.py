@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 from msgspec import to_builtins
-lazy import tomli_w
+lazy import tomlkit
 
 from bridge.errors import UserError
 from bridge.files.reading import FORMAT_VERSION, MEGABYTE, parse_toml, read_text
@@ -79,7 +79,7 @@ def _text(scores: _Scores) -> str:
         to_builtins(contest) | {"sections": to_builtins(list(bests.values()))}
         for contest, bests in scores.items()
     ]
-    return tomli_w.dumps({"format": FORMAT_VERSION, "bests": entries})
+    return tomlkit.dumps({"format": FORMAT_VERSION, "bests": entries})
 
 
 class PersonalBests:
