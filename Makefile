@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_TOOLS := .venv/.dev-tools
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
+# Without cached bytecode, every process that a test or benchmark starts would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-all test-tools test-kernel lint bench mutants
 
@@ -11,7 +13,7 @@ demo: $(INSTALLED)
 
 # Many tests wait on a real process's clock, so there are more workers than cores.
 test: $(DEV_TOOLS)
-	$(BIN)/pytest -n 4 --dist worksteal --ignore tests/kernel -m 'not tools'
+	$(BIN)/pytest -n 6 --dist worksteal --ignore tests/kernel -m 'not tools'
 
 # The kernel's guest takes one core, which leaves one for the rest.
 test-all: test
