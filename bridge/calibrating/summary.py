@@ -54,6 +54,8 @@ def describe_lever(profile: Profile, role: Role) -> list[str]:
         faults = [f"under {low:.4g}"] * (low > 0) + [f"over {high:.4g}"] * (high < FULL_SCALE)
         wire = f"{' or '.join(faults)} is a broken wire" if faults else "too wide for a broken wire to show"
         lines.append(f"    travel {lever.travel[0]:.4g} to {lever.travel[1]:.4g}; {wire}")
+        if len(faults) < 2:
+            lines.append("    a broken wire may go unnoticed: use the middle two thirds of the potentiometer")
     return lines
 
 

@@ -33,7 +33,7 @@ def survey_gadget(config: Config) -> GadgetFinding | None:
     is_built = gadget_files.FOLDER.exists()
     if not (is_built or config.gadget or Path("/", UNITS_FOLDER, gadget_files.UNIT_NAME).exists()):
         return None
-    title = f"{gadget_files.built_name()} [{gadget_files.built_id()}]" if is_built else "None"
+    title = f"{gadget_files.built_name()} [{gadget_files.built_id()}]" if is_built else "Not built"
     if problems := _obstacles(config):
         return GadgetFinding(title, problems)
     if (port := gadget_files.bound_port()) is None:

@@ -197,6 +197,12 @@ def test_saving_the_brake_names_the_lever_that_is_left(calibrate, tmp_path):
     assert "with --lever brake" not in said
 
 
+@pytest.mark.parametrize(("travel", "warns"), [([35, 225], False), ([10, 200], True), ([60, 250], True)])
+def test_a_travel_that_leaves_no_room_at_either_end_is_pointed_out(calibrate, travel, warns):
+    store(f"format = 1\n[brake]\nat = 1\nthresholds = [70, 100, 137, 190]\ntravel = {travel}\n", "")
+    assert ("a broken wire may go unnoticed" in calibrate("levers", "--show")) == warns
+
+
 def test_a_recording_serves_detents_and_a_named_port(calibrate, tmp_path):
     recording = record(tmp_path / "sweep.jsonl", [200, 150, 90, 20], "/dev/ttyUSB0")
     calibrate("levers:/port", "--from", recording, "--positions", "B0-B2,EB")
