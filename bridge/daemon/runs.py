@@ -111,9 +111,10 @@ class Runs(Output):
             loading, outcome = self._loaded.get()
             if loading is self._loading:
                 self._loading = None
-                self._refuse(outcome) if isinstance(outcome, Failure) else self._start(
-                    outcome, loading.request.selection
-                )
+                if isinstance(outcome, Failure):
+                    self._refuse(outcome)
+                else:
+                    self._start(outcome, loading.request.selection)
 
     def _refuse(self, failure: Failure) -> None:
         log.warning("%s", failure.message)
